@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import react from "@vitejs/plugin-react";
 import { defineConfig, type EnvironmentOptions } from "vite";
+import { WORKERS } from "./core/threads/pool.ts";
 
 const at = (path: string): string => join(import.meta.dirname, path);
 
@@ -34,10 +35,9 @@ const node: EnvironmentOptions = {
         library: at("core/index.ts"),
         cli: at("cli/main.ts"),
         "electron-main": at("electron/main.ts"),
-        "compare-worker": at("core/compare/compare-worker.ts"),
-        "script-worker": at("core/replay/interpreted/script-worker.ts"),
-        "import-worker": at("core/store/import-worker.ts"),
-        "job-worker": at("core/jobs/job-worker.ts"),
+        ...Object.fromEntries(
+          Object.entries(WORKERS).map(([worker, folder]) => [worker, at(`core/${folder}/${worker}.ts`)]),
+        ),
       },
       preserveEntrySignatures: "exports-only",
       output: { entryFileNames: "[name].js", chunkFileNames: "[name]-[hash].js" },

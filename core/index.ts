@@ -59,13 +59,16 @@ export async function compare(
     ];
     return command("compare", resolve(baseline), resolve(candidate), ...options);
   }
-  const [{ compareFiles }, { readPolicyPack }, { readSemantics }] = await Promise.all([
+  const [{ Crew }, { compareFiles }, { readPolicyPack }, { readSemantics }] = await Promise.all([
+    import("./threads/crew.ts"),
     import("./compare/compare-files.ts"),
     import("./policy/files.ts"),
     import("./workspace/tools.ts"),
   ]);
   const rulebook = { ...readSemantics(tools).spec, packs: packs.map((path) => readPolicyPack(path).spec) };
+  using crew = new Crew("compare-worker");
   const { cases, problems } = await compareFiles(
+    crew,
     { baseline: { path: baseline }, candidate: { path: candidate } },
     rulebook,
   );

@@ -42,7 +42,7 @@ export async function check(
   request.tools = tools ?? (trust.anchored ? NO_SEMANTICS : request.tools);
   if (trust.anchored || packs.length > 0) request.packs = packs;
 
-  const { id, verdict, counts, evidence, ...sides } = compareSides(store, request, new Date());
+  const { id, verdict, counts, evidence, ...sides } = await compareSides(store, request, new Date());
   const answer = checkEvidence({ ledger: await readLedger(workspace, trust), trust, evidence, verdict });
   const isOnlyUnverifiable = verdict === "unverifiable" && !answer.rejection;
   process.exitCode = answer.ok ? EXIT.pass : isOnlyUnverifiable ? EXIT.unverifiable : EXIT.hold;

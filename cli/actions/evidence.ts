@@ -23,11 +23,8 @@ export async function pack(
   if (candidate !== undefined) {
     const tools = semanticsFor(options.tools, nearbyWorkspace(options)).text;
     const packs = workspacePacks(nearbyWorkspace(options), options.pack);
-    id = compareSides(
-      store,
-      { ...(await importSides(store, first, candidate, options)), tools, packs },
-      new Date(),
-    ).id;
+    const sides = await importSides(store, first, candidate, options);
+    ({ id } = await compareSides(store, { ...sides, tools, packs }, new Date()));
   }
   const comparison = loadComparison(store, id);
   await writePack(store, comparison, options.out);

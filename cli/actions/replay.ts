@@ -2,7 +2,7 @@ import { InputError } from "../../core/errors.ts";
 import { loadCandidate, scriptCandidate } from "../../core/replay/candidate.ts";
 import { replayScript } from "../../core/replay/interpreted/replay-files.ts";
 import { nearbyWorkspace, type SideOptions, sideInputs } from "../options.ts";
-import { packSpecs, printCompared } from "./compare.ts";
+import { packSpecs, printCompared } from "./compare-files.ts";
 import type { SittingOptions } from "./replays.ts";
 import { semanticsFor } from "./semantics.ts";
 

@@ -3,31 +3,33 @@ import { reportCase } from "../../core/compare/report.ts";
 import { fileError } from "../../core/errors.ts";
 import { type Digest, sha256 } from "../../core/json/digest.ts";
 import { workspacePacks } from "../../core/policy/files.ts";
-import { loadCase } from "../../core/review/cases.ts";
+import { resultsOf } from "../../core/review/cases.ts";
 import { compareSides } from "../../core/review/compare-sides.ts";
 import { type ComparisonRequest, loadComparison } from "../../core/store/comparisons.ts";
-import { importBoth } from "../../core/store/import-both.ts";
 import { discardUnused } from "../../core/store/prune.ts";
-import { loadSide } from "../../core/store/sides.ts";
+import { importSide, loadSide } from "../../core/store/sides.ts";
 import { Store } from "../../core/store/store.ts";
+import type { Crew } from "../../core/threads/crew.ts";
 import { adoptSemantics } from "../../core/workspace/tools.ts";
 import { nearbyWorkspace, type SideOptions, sideInputs, workspaceOf } from "../options.ts";
-import { type Compared, printCompared } from "./compare.ts";
+import type { CompareOptions } from "./compare.ts";
+import { type Compared, printCompared } from "./compare-files.ts";
 import { type ReportOptions, writeReport } from "./report.ts";
 import { semanticsFor } from "./semantics.ts";
 
 /** Compares in the workspace's store or, for a report that is not to be saved, in a scratch one. */
 export async function compareInStore(
+  crew: Crew,
   baseline: string,
   candidate: string,
-  options: SideOptions & ReportOptions & { save?: boolean },
+  options: CompareOptions,
 ): Promise<void> {
   const workspace = options.save ? workspaceOf(options) : undefined;
   const tools = semanticsFor(options.tools, workspace ?? nearbyWorkspace(options)).text;
   const packs = workspacePacks(workspace ?? nearbyWorkspace(options), options.pack);
-  using store = new Store(workspace);
+  using store = new Store(workspace, crew);
   using _cleanUp = discardUnused(store);
-  const { id } = compareSides(
+  const { id } = await compareSides(
     store,
     { ...(await importSides(store, baseline, candidate, options)), tools, packs },
     new Date(),
@@ -39,17 +41,19 @@ export async function compareInStore(
 export function printStored(store: Store, id: string, options: ReportOptions): Promise<void> {
   return options.format || options.out
     ? writeReport(store, id, options)
-    : printCompared(savedReport(store, id), options);
+    : printCompared(
+        store.read(() => savedReport(store, id)),
+        options,
+      );
 }
 
 function savedReport(store: Store, id: string): Compared {
   const comparison = loadComparison(store, id);
-  const { counts, baseline, candidate, packs } = comparison.summary;
-  const length = counts.pass + counts.hold + counts.unverifiable;
+  const { baseline, candidate, packs } = comparison.summary;
   return {
     id: store.workspace ? id : undefined,
     hasPacks: !!packs,
-    cases: Array.from({ length }, (_, at) => reportCase(loadCase(store, comparison, at + 1).result)),
+    cases: Array.from(resultsOf(store, comparison), reportCase),
     problems: [baseline, candidate].flatMap(({ digest }) =>
       loadSide(store, digest).unreadable.map((run) => run.problem),
     ),
@@ -66,7 +70,8 @@ export async function importSides(
   return {
     candidateFiles: options.candidateFile?.map(fileDigest) ?? [],
     pairs: options.pair ?? [],
-    ...(await importBoth(store, inputs)),
+    baseline: await importSide(store, inputs.baseline),
+    candidate: await importSide(store, inputs.candidate),
   };
 }
 

@@ -51,9 +51,9 @@ export async function suggest(files: string[], options: GlobalOptions & { tools?
   );
 }
 
-export function preview(id: string, file: string, options: GlobalOptions): void {
+export async function preview(id: string, file: string, options: GlobalOptions): Promise<void> {
   using store = new Store(workspaceOf(options));
-  const flips = verdictFlips(store, loadComparison(store, id), readSemantics(file).text);
+  const flips = await verdictFlips(store, loadComparison(store, id), readSemantics(file).text);
   const lines = flips.map(
     ({ from, to, count, cases }) =>
       `${badge(from)} → ${badge(to)} ${plural(count, "case")}: ${visibleLine(cases.map((one) => one.case).join(", "))}`,

@@ -1,15 +1,15 @@
-import { setImmediate } from "node:timers/promises";
-import { readBlocks, sizeOf } from "../import/source.ts";
-import type { PackSpec } from "../policy/pack-format.ts";
+import { sizeOf } from "../import/bytes/files.ts";
+import type { MappedBlock } from "../runs/map-runs.ts";
+import { mapSide } from "../runs/map-side.ts";
 import type { Unreadable } from "../runs/run.ts";
 import { requireRuns, type SideInput } from "../runs/side.ts";
-import type { SemanticsSpec } from "../semantics/semantics.ts";
-import { type BlockTask, judge, type Reduced, type ReducedBlock, reduce } from "./compare-worker.ts";
-import { Crew } from "./crew.ts";
+import type { Crew } from "../threads/crew.ts";
+import { judge, type Reduced, type ReduceTask, reduce } from "./compare-worker.ts";
 import { unreadableCases } from "./judge.ts";
 import { type Case, type HandPair, pairRuns } from "./pairing.ts";
 import { type ReportedCase, reportCase } from "./report.ts";
 import type { SideName } from "./result.ts";
+import type { Rulebook } from "./rulebook.ts";
 
 const CASES_PER_TASK = 200;
 
@@ -19,35 +19,28 @@ export interface FileComparison {
   problems: string[];
 }
 
-export type Rulebook = SemanticsSpec & { packs?: PackSpec[] };
-
 /** Compares two sides straight from their files. Nothing is stored, so nothing is hashed. */
 export async function compareFiles(
+  crew: Crew,
   inputs: Record<SideName, SideInput>,
-  spec: Rulebook,
+  rules: Rulebook,
   byHand?: HandPair[],
 ): Promise<FileComparison> {
-  const bytes = (await sizeOf(inputs.baseline)) + (await sizeOf(inputs.candidate));
-  await using crew = await Crew.open(bytes, import.meta.url, "compare-worker");
-  const baseline = await reduceSide(crew, reduce, { input: inputs.baseline, spec: JSON.stringify(spec) });
-  const candidate = await reduceSide(crew, reduce, { input: inputs.candidate, spec: JSON.stringify(spec) });
+  await crew.hire(await sizeOf(inputs.baseline, inputs.candidate));
+  const rulebook = JSON.stringify(rules);
+  const baseline = await reduceSide(crew, reduce, { input: inputs.baseline, rulebook });
+  const candidate = await reduceSide(crew, reduce, { input: inputs.candidate, rulebook });
   const paired = pairRuns(baseline.runs, candidate.runs, byHand);
   return await judgeAll(crew, paired, { baseline: baseline.unreadable, candidate: candidate.unreadable });
 }
 
-/** Streams a side through `work`, which the crew's worker exports as "reduce". */
-export async function reduceSide<Task extends BlockTask, Run extends Reduced>(
+/** Streams a side through `run`, which the crew's worker exports as "reduce". */
+export async function reduceSide<Task extends ReduceTask, Run extends Reduced>(
   crew: Crew,
-  work: (task: Task) => ReducedBlock<Run>,
+  run: (task: Task) => MappedBlock<Run>,
   common: Omit<Task, "block">,
-): Promise<ReducedBlock<Run>> {
-  const tasks: (ReducedBlock<Run> | Promise<ReducedBlock<Run>>)[] = [];
-  for await (const block of readBlocks(common.input)) {
-    const task = { ...common, block } as Task;
-    // Runs that are already assembled cost more to send than to reduce.
-    tasks.push("lines" in block ? crew.run("reduce", work, task, [block.lines.buffer]) : work(task));
-  }
-  const blocks = await Promise.all(tasks);
+): Promise<{ runs: Run[]; unreadable: Unreadable[] }> {
+  const blocks = await Array.fromAsync(mapSide(crew, { name: "reduce", run }, common));
   const side = {
     runs: blocks.flatMap(({ runs }) => runs),
     unreadable: blocks.flatMap((one) => one.unreadable),
@@ -61,7 +54,6 @@ export async function judgeAll(
   paired: Case<Pick<Reduced, "conduct">>[],
   { baseline, candidate }: Record<SideName, Unreadable[]>,
 ): Promise<FileComparison> {
-  const judged: Promise<ReportedCase[]>[] = [];
   // Each is let go as it is handed over, so that results take its place in memory.
   const conducts = (runs: Pick<Reduced, "conduct">[]): string[] =>
     runs.map((run) => {
@@ -69,16 +61,17 @@ export async function judgeAll(
       run.conduct = "";
       return conduct;
     });
-  for (let at = 0; at < paired.length; at += CASES_PER_TASK) {
-    const cases = paired
-      .slice(at, at + CASES_PER_TASK)
-      .map((one) => ({ ...one, baseline: conducts(one.baseline), candidate: conducts(one.candidate) }));
-    judged.push(crew.run("judge", judge, cases));
-    await setImmediate();
+  function* tasks(): Generator<Case<string>[]> {
+    for (let at = 0; at < paired.length; at += CASES_PER_TASK) {
+      yield paired
+        .slice(at, at + CASES_PER_TASK)
+        .map((one) => ({ ...one, baseline: conducts(one.baseline), candidate: conducts(one.candidate) }));
+    }
   }
+  const judged = await Array.fromAsync(crew.map({ name: "judge", run: judge }, tasks()));
   const unreadable = [...unreadableCases("baseline", baseline), ...unreadableCases("candidate", candidate)];
   return {
-    cases: [...(await Promise.all(judged)).flat(), ...unreadable.map(reportCase)],
+    cases: [...judged.flat(), ...unreadable.map(reportCase)],
     problems: [...baseline, ...candidate].map(({ problem }) => problem),
   };
 }

@@ -36,7 +36,8 @@ const parameters = z.object({ order: z.number() });
 const pause = () => new Promise((resolve) => setTimeout(resolve, 3));
 
 async function refund({ order }: { order: number }): Promise<string> {
-  await pause();
+  // Twice, so that parallel calls overlap even when the machine stalls between their starts.
+  await pause().then(pause);
   if (order === 2) throw new Error("closed");
   return "paid";
 }

@@ -4,7 +4,8 @@ import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { CALLS_PER_RUN, WRITERS } from "../../bench/large-traces.ts";
 import { MAX_CALLS, MAX_RUN_BYTES } from "../limits.ts";
-import { type LineBlock, readBlocks, runsOf, sizeOf } from "./source.ts";
+import { sizeOf } from "./bytes/files.ts";
+import { type LineBlock, readBlocks, runsOf } from "./source.ts";
 import { calling, refundRun, user } from "./testing/native.ts";
 import { callsOf, fileOf, folderOf, jsonLines, read, readPath } from "./testing/read.ts";
 import { otlp, refundTrace } from "./testing/spans.ts";
@@ -193,6 +194,21 @@ describe("large files", () => {
     expect(entries.pop()).toMatchObject({ problem: "runs, line 3001: the JSON is cut off" });
     expect(entries).toMatchObject(runs.map((run) => ({ case: run.case })));
   });
+
+  test.each([(text) => text, (text) => gzipSync(text)])(
+    "lines of any length survive the cuts between chunks, plain or zipped (%#)",
+    async (pack) => {
+      const lengths = [10, 2_500_000, 10, 400_000, 700_000, 10, 1 << 20, 600_000, 600_000, 10];
+      const runs = lengths.map((length, order) => refundRun(order, "é".repeat(length / 2)));
+      const entries = [];
+      for await (const block of readBlocks({ path: fileOf(pack(`${jsonLines(runs)}{`)), name: "runs" })) {
+        const moved = "lines" in block ? structuredClone(block, { transfer: [block.lines.buffer] }) : block;
+        entries.push(...runsOf(moved));
+      }
+      expect(entries.pop()).toMatchObject({ problem: "runs, line 11: the JSON is cut off" });
+      expect(entries.map((run) => run.messages.at(-1).content.length * 2)).toEqual(lengths);
+    },
+  );
 
   test.each(Object.entries(WRITERS))("%s is read whole, with steady progress", async (_, write) => {
     const path = fileOf("");

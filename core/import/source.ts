@@ -13,11 +13,6 @@ export type { Source } from "./bytes/files.ts";
 
 const BLOCK_SIZE = 1 << 20;
 
-/** What `bytesRead` comes to in the last block. */
-export async function sizeOf(source: Source): Promise<number> {
-  return (await filesOf(source)).reduce((sum, file) => sum + file.size, 0);
-}
-
 /** Streams a source's runs. To cancel, stop iterating. Throws an `InputError` where it has no runs to give. */
 export async function* readBlocks(source: Source): AsyncGenerator<Block> {
   const files = await filesOf(source);

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { setTimeout } from "node:timers/promises";
 import type { Piscina } from "piscina";
 import { InputError, messageOf } from "../errors.ts";
-import { startPool } from "../threads.ts";
+import { startPool } from "../threads/pool.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Ending, Order, TaskInput, TaskName, TaskResult } from "./job-worker.ts";
 
@@ -30,7 +30,7 @@ export class Jobs {
 
   /** Starts a worker, so that the first job does not wait for one. */
   warm(): Promise<Piscina> {
-    this.#pool ??= startPool(import.meta.url, "job-worker", {
+    this.#pool ??= startPool("job-worker", {
       minThreads: 1,
       maxThreads: 4,
       idleTimeout: 5000,

@@ -25,7 +25,7 @@ const MAX_LENGTH = 4000;
 const MAX_VALUES = 1_000_000;
 const CHARACTERS_PER_VALUE = 64;
 const METER = "@meter";
-const OVER_BUDGET = `its loops went over the limit of ${MAX_VALUES.toLocaleString("en")} values`;
+const OVER_BUDGET = "its loops went over the limit of 1,000,000 values";
 const TYPES = ["int", "uint", "double", "bool", "string", "bytes", "list", "map", "null_type", "type"];
 
 let allowance = 0;

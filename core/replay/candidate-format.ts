@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { expressionSchema } from "../semantics/condition.ts";
+import { expressionSchema } from "../semantics/expression-schema.ts";
 
 const name = z.string().min(1);
 const variable = z.string().regex(/^[A-Za-z_]\w*$/, "expected the name of an environment variable");

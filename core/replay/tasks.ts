@@ -1,6 +1,6 @@
 import type { Source } from "../import/source.ts";
 import type { Context } from "../jobs/task.ts";
-import { type Readiness, ReadinessTally } from "../runs/readiness.ts";
+import { type Readiness, ReadinessTally, readinessOf } from "../runs/readiness.ts";
 import { compileRules } from "../semantics/rules.ts";
 import { parseSemantics } from "../semantics/semantics.ts";
 import { type Candidate, loadCandidate, pinCandidate, scriptCandidate } from "./candidate.ts";
@@ -49,7 +49,8 @@ async function previewReplay({ store, onProgress }: Context, request: PlanReques
   const tally = new ReadinessTally();
   cases.forEach((one, at) => {
     onProgress(at / cases.length);
-    for (const run of recordingsOf(store, one)) tally.add(one.case, run, rules, needsPrompt(candidate));
+    for (const run of recordingsOf(store, one))
+      tally.add(one.case, readinessOf(run, rules, needsPrompt(candidate)));
   });
   const confinement = candidate.program && (await findConfinement());
   return {

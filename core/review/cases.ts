@@ -8,8 +8,6 @@ import {
   type Verdict,
 } from "../compare/result.ts";
 import { InputError } from "../errors.ts";
-import { asText } from "../json/exact.ts";
-import { isFromUser, type Run } from "../runs/run.ts";
 import type { Scope } from "../runs/scope.ts";
 import type { Comparison } from "../store/comparisons.ts";
 import type { Store } from "../store/store.ts";
@@ -53,13 +51,7 @@ export interface CaseFilter {
   undecided?: boolean;
 }
 
-const TITLE_LENGTH = 160;
 const SEARCH_LENGTH = 2000;
-
-export function titleOf(run: Run): string | undefined {
-  const task = run.messages.find(isFromUser)?.content ?? run.input;
-  return task == null ? undefined : asText(task).slice(0, TITLE_LENGTH);
-}
 
 export function saveCases(store: Store, comparison: number, firstNumber: number, batch: JudgedCase[]): void {
   store.draft(() => {
@@ -199,6 +191,12 @@ export function loadCase(store: Store, { row }: Comparison, number: number): Jud
     runs: JSON.parse(found.runs),
     title: JSON.parse(found.line).title,
   };
+}
+
+/** Every case's result, in the order of their numbers. */
+export function* resultsOf(store: Store, { row }: Comparison): Generator<CaseResult> {
+  const sql = "SELECT result FROM case_results WHERE comparison = ? ORDER BY number";
+  for (const result of store.db.prepare<number, string>(sql).pluck().iterate(row)) yield JSON.parse(result);
 }
 
 /** Every case, the worst first, read one at a time. */

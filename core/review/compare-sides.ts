@@ -6,7 +6,6 @@ import { type Digest, digestOf } from "../json/digest.ts";
 import { calibrate } from "../noise/calibrate.ts";
 import type { CaseNoise } from "../noise/case-noise.ts";
 import { packsDigest, parsePacks } from "../policy/pack-format.ts";
-import { compilePacks } from "../policy/packs.ts";
 import { listDigest } from "../runs/digest.ts";
 import { ReadinessTally } from "../runs/readiness.ts";
 import { compileRules, type Rules } from "../semantics/rules.ts";
@@ -17,19 +16,17 @@ import type { Store } from "../store/store.ts";
 import { type JudgedCase, saveCases } from "./cases.ts";
 import { judgeStored } from "./judge-stored.ts";
 
-const CASES_PER_BATCH = 200;
-
 /** Compares two imported sides and stores the result, which nobody sees until it is whole. */
-export function compareSides(
+export async function compareSides(
   store: Store,
   { baseline: baselineRef, candidate: candidateRef, ...recipe }: ComparisonRequest,
   now: Date,
   onProgress?: OnProgress,
-): ComparisonSummary {
+): Promise<ComparisonSummary> {
   const semantics = parseSemantics(recipe.tools, "the tool semantics");
   const rules = compileRules(semantics.spec);
   const policy = parsePacks(recipe.packs);
-  const packs = compilePacks(policy.map(({ spec }) => spec));
+  const packs = policy.length > 0 ? policy.map(({ spec }) => spec) : undefined;
   const [baseline, candidate] = [loadSide(store, baselineRef.digest), loadSide(store, candidateRef.digest)];
   const cases = pairRuns(sideRuns(store, baseline), sideRuns(store, candidate), recipe.pairs);
   const row = store.insert(
@@ -44,16 +41,10 @@ export function compareSides(
   };
 
   try {
-    for (let at = 0; at < cases.length; at += CASES_PER_BATCH) {
-      onProgress?.(at / cases.length);
-      const batch = cases.slice(at, at + CASES_PER_BATCH);
-      save(
-        store.read(() =>
-          batch.map((one) =>
-            judgeStored(store, one, rules, packs, (run) => readiness.add(one.case, run, rules)),
-          ),
-        ),
-      );
+    const rulebook = { ...semantics.spec, packs };
+    for await (const batch of judgeStored(store, cases, rulebook, onProgress)) {
+      save(batch);
+      for (const one of batch) for (const run of one.readiness) readiness.add(one.case, run);
     }
     const unreadable = [
       ...unreadableCases("baseline", baseline.unreadable),
@@ -78,8 +69,7 @@ export function compareSides(
       pairing: pairingOf(cases),
       readiness: readiness.readiness,
       unreviewedTools: unreviewedTools([baseline, candidate], rules),
-      packs:
-        packs && policy.map(({ spec: { name, version, rules } }) => ({ name, version, rules: rules.length })),
+      packs: packs?.map(({ name, version, rules }) => ({ name, version, rules: rules.length })),
       ...tally.totals,
     });
   } catch (error) {

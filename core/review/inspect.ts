@@ -1,8 +1,8 @@
 import { type Label, taskName, taskOf } from "../compare/pairing.ts";
 import { readBlocks } from "../import/source.ts";
 import { canonicalRequest } from "../runs/digest.ts";
-import { type Profile, Profiler } from "../runs/profile.ts";
-import { type Readiness, ReadinessTally } from "../runs/readiness.ts";
+import { type Profile, Profiler, traitsOf } from "../runs/profile.ts";
+import { type Readiness, ReadinessTally, readinessOf } from "../runs/readiness.ts";
 import { isUnreadable, type Run, type Unreadable } from "../runs/run.ts";
 import { requireRuns, type SideInput, selectedRuns } from "../runs/side.ts";
 import type { Rules } from "../semantics/rules.ts";
@@ -37,8 +37,8 @@ export async function inspect(
       const label = { case: run.case, scope: run.scope, task: taskOf(run) };
       const name = run.case ?? taskName(label);
       labels.push(label);
-      profiler.add(run);
-      tally.add(name, run, rules);
+      profiler.add(traitsOf(run));
+      tally.add(name, readinessOf(run, rules));
       await onRun?.(asRead(run, name));
     }
   }

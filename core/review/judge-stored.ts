@@ -1,47 +1,60 @@
-import { conductOf } from "../compare/conduct.ts";
-import { judgeCase } from "../compare/judge.ts";
 import type { Case } from "../compare/pairing.ts";
-import type { Packs } from "../policy/packs.ts";
-import type { Run } from "../runs/run.ts";
-import { scoresOf } from "../runs/selection.ts";
-import { onlyReads, type Rules } from "../semantics/rules.ts";
-import { loadRun } from "../store/runs.ts";
-import type { SideRun } from "../store/sides.ts";
+import { compile, type Rulebook } from "../compare/rulebook.ts";
+import { onlyReads } from "../semantics/rules.ts";
+import { fetchRun } from "../store/runs.ts";
+import type { OnProgress, SideRun } from "../store/sides.ts";
 import type { Store } from "../store/store.ts";
-import { type JudgedCase, titleOf } from "./cases.ts";
+import type { Work } from "../threads/crew.ts";
+import { type FetchedCases, type FetchedTrial, judgeFetched, readinessOfFetched } from "./judge-fetched.ts";
 
-/** Judges one case from its stored runs. Each baseline run is shown to `onBaseline` as it is read. */
-export function judgeStored(
-  store: Store,
-  one: Case<SideRun>,
-  rules: Rules,
-  packs: Packs | undefined,
-  onBaseline?: (run: Run) => void,
-): JudgedCase {
-  let title: string | undefined;
-  const read = (entries: SideRun[], onRun?: (run: Run) => void) =>
-    entries.map(({ run: id, trial }) => {
-      const run = {
-        ...loadRun(store, id, ({ tool }) => !onlyReads(rules, tool) || !!packs?.readsResultOf(tool)),
-        trial,
-      };
-      title ??= titleOf(run);
-      onRun?.(run);
-      return { id, conduct: conductOf(run, rules, packs), scores: scoresOf(run) };
-    });
-  const [baseline, candidate] = [read(one.baseline, onBaseline), read(one.candidate)];
-  const result = judgeCase({
-    ...one,
-    baseline: baseline.map(({ conduct }) => conduct),
-    candidate: candidate.map(({ conduct }) => conduct),
-  });
-  const [worst] = result.trials;
-  const [old, now] = [baseline[worst.baseline?.index ?? -1], candidate[worst.candidate?.index ?? -1]];
-  const [name, score] = [...(now?.scores ?? [])].find(([name]) => old?.scores.has(name)) ?? ["", 0];
-  return {
-    result,
-    title,
-    scoreChange: score - (old?.scores.get(name) ?? score),
-    runs: { baseline: baseline.map(({ id }) => id), candidate: candidate.map(({ id }) => id) },
+const CASES_PER_TASK = 100;
+const BYTES_PER_TASK = 1 << 20;
+/** A stored case takes about as long to judge as so much of a file does to import. */
+const BYTES_PER_CASE = 16_000;
+
+/** Judges cases from their stored runs, in order and a batch at a time. */
+export const judgeStored = onStoredCases({ name: "judgeFetched", run: judgeFetched });
+
+/** Only says how ready their baseline runs are. */
+export const readinessOfStored = onStoredCases({ name: "readinessOfFetched", run: readinessOfFetched });
+
+function onStoredCases<Result>(work: Work<FetchedCases, Result[]>) {
+  return async function* (
+    store: Store,
+    cases: Case<SideRun>[],
+    rulebook: Rulebook,
+    onProgress?: OnProgress,
+  ): AsyncGenerator<Result[]> {
+    await store.crew.hire(cases.length * BYTES_PER_CASE);
+    let done = 0;
+    for await (const results of store.crew.map(work, fetchCases(store, cases, JSON.stringify(rulebook)))) {
+      onProgress?.(done / cases.length);
+      done += results.length;
+      yield results;
+    }
   };
+}
+
+function* fetchCases(store: Store, cases: Case<SideRun>[], rulebook: string): Generator<FetchedCases> {
+  const { rules, packs } = compile(rulebook);
+  const needsResult = (tool: string): boolean => !onlyReads(rules, tool) || !!packs?.readsResultOf(tool);
+  let [next, bytes] = [0, 0];
+  const fetch = ({ run: id, trial }: SideRun): FetchedTrial => {
+    const run = fetchRun(store, id, needsResult);
+    bytes += run.content.length + run.calls.length;
+    for (const body of run.bodies?.values() ?? []) bytes += body.length;
+    return { ...run, id, trial };
+  };
+  while (next < cases.length) {
+    const batch: Case<FetchedTrial>[] = [];
+    bytes = 0;
+    store.read(() => {
+      for (const one of cases.slice(next, next + CASES_PER_TASK)) {
+        batch.push({ ...one, baseline: one.baseline.map(fetch), candidate: one.candidate.map(fetch) });
+        if (bytes > BYTES_PER_TASK) break;
+      }
+    });
+    next += batch.length;
+    yield { rulebook, cases: batch };
+  }
 }

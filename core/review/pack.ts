@@ -15,7 +15,8 @@ import {
   type ComparisonSummary,
   loadComparison,
 } from "../store/comparisons.ts";
-import { loadRun, WRAPPING } from "../store/runs.ts";
+import { WRAPPING } from "../store/packed-run.ts";
+import { loadRun } from "../store/runs.ts";
 import { loadSide, type OnProgress, SideWriter, sideRuns } from "../store/sides.ts";
 import type { Store } from "../store/store.ts";
 import { compareSides } from "./compare-sides.ts";
@@ -80,7 +81,7 @@ export async function openPack(
   onProgress?: OnProgress,
 ): Promise<ComparisonSummary> {
   const { request, decisions } = await readPack(store, source, (done) => onProgress?.(done * 0.7));
-  const summary = compareSides(store, request, now, (done) => onProgress?.(0.7 + done * 0.3));
+  const summary = await compareSides(store, request, now, (done) => onProgress?.(0.7 + done * 0.3));
   adoptDecisions(store, loadComparison(store, summary.id), decisions);
   return summary;
 }

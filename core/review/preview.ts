@@ -1,15 +1,16 @@
 import { type Case, type Pairing, pairingOf, pairRuns } from "../compare/pairing.ts";
 import type { SideName } from "../compare/result.ts";
 import { type Readiness, ReadinessTally } from "../runs/readiness.ts";
+import { titleOf } from "../runs/run.ts";
 import type { Scope } from "../runs/scope.ts";
-import { compileRules, onlyReads } from "../semantics/rules.ts";
+import { compileRules } from "../semantics/rules.ts";
 import { parseSemantics } from "../semantics/semantics.ts";
 import type { ComparisonRequest } from "../store/comparisons.ts";
 import { loadRun } from "../store/runs.ts";
 import { loadSide, type OnProgress, type SideRun, sideRuns } from "../store/sides.ts";
 import type { Store } from "../store/store.ts";
-import { titleOf } from "./cases.ts";
 import { unreviewedTools } from "./compare-sides.ts";
+import { readinessOfStored } from "./judge-stored.ts";
 
 export interface UnpairedCase {
   case: string;
@@ -29,28 +30,24 @@ export interface Preview {
 
 const UNPAIRED_LISTED = 200;
 
-export function previewComparison(
+export async function previewComparison(
   store: Store,
   request: ComparisonRequest,
   onProgress?: OnProgress,
-): Preview {
-  const rules = compileRules(parseSemantics(request.tools, "the tool semantics").spec);
+): Promise<Preview> {
+  const { spec } = parseSemantics(request.tools, "the tool semantics");
   const [baseline, candidate] = [
     loadSide(store, request.baseline.digest),
     loadSide(store, request.candidate.digest),
   ];
   const cases = pairRuns(sideRuns(store, baseline), sideRuns(store, candidate), request.pairs);
-  const load = ({ run }: SideRun) =>
-    loadRun(store, run, ({ tool }) => rules.has(tool) && !onlyReads(rules, tool));
-
   const tally = new ReadinessTally();
-  cases.forEach((one, at) => {
-    onProgress?.(at / cases.length);
-    for (const entry of one.baseline) tally.add(one.case, load(entry), rules);
-  });
+  const baselines = cases.map((one) => ({ ...one, candidate: [] }));
+  for await (const batch of readinessOfStored(store, baselines, spec, onProgress))
+    for (const one of batch) for (const run of one.readiness) tally.add(one.case, run);
   const describe = (one: Case<SideRun>): UnpairedCase => {
     const [first] = [...one.baseline, ...one.candidate];
-    return { case: one.case, scope: one.scope, title: first && titleOf(load(first)) };
+    return { case: one.case, scope: one.scope, title: first && titleOf(loadRun(store, first.run)) };
   };
   const lacking = (side: SideName): UnpairedCase[] =>
     cases
@@ -61,6 +58,6 @@ export function previewComparison(
     pairing: pairingOf(cases),
     unpaired: { baseline: lacking("candidate"), candidate: lacking("baseline") },
     readiness: tally.readiness,
-    unreviewedTools: unreviewedTools([baseline, candidate], rules),
+    unreviewedTools: unreviewedTools([baseline, candidate], compileRules(spec)),
   };
 }

@@ -31,6 +31,40 @@ const MAX_LISTED = 100;
 const MAX_VALUES = 12;
 const MAX_VALUE_LENGTH = 120;
 
+/** One run's share of a profile. */
+export interface Traits extends Record<"costUsd" | "tokens" | "latencyMs", number | undefined> {
+  origin: Origin;
+  /** Of each call. */
+  tools: string[];
+  fields: [path: string, value: string][];
+  scores: [name: string, score: number][];
+}
+
+export function traitsOf(run: Run): Traits {
+  const { case: name, trial, model, scope, input, costUsd, latencyMs } = run;
+  const { inputTokens, outputTokens } = run.usage ?? {};
+  const isCounted = inputTokens !== undefined || outputTokens !== undefined;
+  return {
+    origin: run.replay?.kind ?? "imported",
+    tools: run.calls.map(({ tool }) => tool),
+    costUsd,
+    tokens: isCounted ? (inputTokens ?? 0) + (outputTokens ?? 0) : undefined,
+    latencyMs,
+    fields: shortValues("", { ...run.fields, case: name, trial, model, scope, input }, 3),
+    scores: [...scoresOf(run)],
+  };
+}
+
+function shortValues(path: string, value: Json | undefined, depth: number): Traits["fields"] {
+  if (value === undefined || value === null || Array.isArray(value)) return [];
+  if (isObject(value)) {
+    const keys = depth > 0 ? Object.keys(value) : [];
+    return keys.flatMap((key) => shortValues(path ? `${path}.${key}` : key, value[key], depth - 1));
+  }
+  const text = asText(value);
+  return text.length > MAX_VALUE_LENGTH ? [] : [[path, text]];
+}
+
 export class Profiler {
   #runs = 0;
   readonly #origins = new Set<Origin>();
@@ -39,37 +73,23 @@ export class Profiler {
   readonly #scores = new Map<string, Total>();
   readonly #totals = { costUsd: noTotal(), tokens: noTotal(), latencyMs: noTotal() };
 
-  add(run: Run): void {
+  add({ origin, tools, costUsd, tokens, latencyMs, fields, scores }: Traits): void {
     this.#runs++;
-    this.#origins.add(run.replay?.kind ?? "imported");
-    for (const { tool } of run.calls) this.#tools.set(tool, (this.#tools.get(tool) ?? 0) + 1);
-    const { inputTokens, outputTokens } = run.usage ?? {};
-    const isCounted = inputTokens !== undefined || outputTokens !== undefined;
-    addTo(this.#totals.tokens, isCounted ? (inputTokens ?? 0) + (outputTokens ?? 0) : undefined);
-    addTo(this.#totals.costUsd, run.costUsd);
-    addTo(this.#totals.latencyMs, run.latencyMs);
-    const { case: name, trial, model, scope, input } = run;
-    this.#addFields("", { ...run.fields, case: name, trial, model, scope, input }, 3);
-    for (const [score, value] of scoresOf(run)) {
+    this.#origins.add(origin);
+    for (const tool of tools) this.#tools.set(tool, (this.#tools.get(tool) ?? 0) + 1);
+    addTo(this.#totals.tokens, tokens);
+    addTo(this.#totals.costUsd, costUsd);
+    addTo(this.#totals.latencyMs, latencyMs);
+    for (const [path, value] of fields) {
+      const hasRoom = this.#fields.size < MAX_LISTED || ["case", "trial", "model"].includes(path);
+      if (!this.#fields.has(path) && hasRoom) this.#fields.set(path, new Set());
+      const values = this.#fields.get(path);
+      if (values && values.size <= MAX_VALUES) values.add(value);
+    }
+    for (const [score, value] of scores) {
       if (!this.#scores.has(score) && this.#scores.size < MAX_LISTED) this.#scores.set(score, noTotal());
       addTo(this.#scores.get(score) ?? noTotal(), value);
     }
-  }
-
-  #addFields(path: string, value: Json | undefined, depth: number): void {
-    if (value === undefined || value === null || Array.isArray(value)) return;
-    if (isObject(value)) {
-      for (const key of depth > 0 ? Object.keys(value) : []) {
-        this.#addFields(path ? `${path}.${key}` : key, value[key], depth - 1);
-      }
-      return;
-    }
-    const text = asText(value);
-    if (text.length > MAX_VALUE_LENGTH) return;
-    const hasRoom = this.#fields.size < MAX_LISTED || ["case", "trial", "model"].includes(path);
-    if (!this.#fields.has(path) && hasRoom) this.#fields.set(path, new Set());
-    const values = this.#fields.get(path);
-    if (values && values.size <= MAX_VALUES) values.add(text);
   }
 
   get profile(): Profile {

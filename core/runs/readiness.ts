@@ -36,6 +36,15 @@ export function replayLacks(run: Run, needsPrompt = true): string[] {
   return lacks;
 }
 
+export interface RunReadiness {
+  ineligible: string[];
+  lacks: string[];
+}
+
+export function readinessOf(run: Run, rules: Rules, needsPrompt = true): RunReadiness {
+  return { ineligible: ineligibility(run, rules), lacks: replayLacks(run, needsPrompt) };
+}
+
 /** A reason, how many runs it applies to, and the first few of their cases. */
 export interface Reason {
   reason: string;
@@ -59,9 +68,7 @@ export class ReadinessTally {
   readonly #notTruth = new Map<string, Reason>();
   readonly #notReplayable = new Map<string, Reason>();
 
-  add(name: string, run: Run, rules: Rules, needsPrompt = true): void {
-    const ineligible = ineligibility(run, rules);
-    const lacks = replayLacks(run, needsPrompt);
+  add(name: string, { ineligible, lacks }: RunReadiness): void {
     this.#counts.runs++;
     if (ineligible.length === 0) this.#counts.eligible++;
     if (ineligible.length + lacks.length === 0) this.#counts.replayable++;

@@ -1,5 +1,5 @@
 import type { Digest } from "../json/digest.ts";
-import type { Json, JsonObject } from "../json/exact.ts";
+import { asText, type Json, type JsonObject } from "../json/exact.ts";
 import type { Provenance } from "../replay/provenance.ts";
 import type { Scope } from "./scope.ts";
 
@@ -94,4 +94,12 @@ export function isFromUser(message: Message): boolean {
 
 export function answerOf(run: Run): string | undefined {
   return run.messages.findLast((message) => message.role === "assistant" && !message.agent)?.content;
+}
+
+const TITLE_LENGTH = 160;
+
+/** The start of its task. */
+export function titleOf(run: Run): string | undefined {
+  const task = run.messages.find(isFromUser)?.content ?? run.input;
+  return task == null ? undefined : asText(task).slice(0, TITLE_LENGTH);
 }

@@ -1,6 +1,4 @@
 import { type CelInput, type CelResult, celEnv, parse, plan } from "@bufbuild/cel";
-import * as z from "zod";
-import { messageOf } from "../errors.ts";
 import { isObject, type Json } from "../json/exact.ts";
 
 /** What a condition can see of a call. */
@@ -19,17 +17,6 @@ const environment = celEnv();
 export function compileExpression(source: string): (bindings: Record<string, CelInput>) => CelResult {
   return plan(environment, parse(source));
 }
-
-/** CEL in a file that a person wrote. */
-export const expressionSchema = z
-  .string("expected a CEL expression, as text")
-  .superRefine((source, context) => {
-    try {
-      compileExpression(source);
-    } catch (error) {
-      context.addIssue(`not a CEL expression (${messageOf(error).replace("<input>:", "at ")})`);
-    }
-  });
 
 export function compileCondition(source: string): Condition {
   const program = compileExpression(source);

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { type Digest, digestOf } from "../json/digest.ts";
 import { parseYaml } from "../workspace/yaml.ts";
-import { expressionSchema as condition } from "./condition.ts";
+import { expressionSchema as condition } from "./expression-schema.ts";
 
 const path = z.string().regex(/^[^.]+(\.[^.]+)*$/, "expected a dotted path such as payment.id");
 const paths = z.array(path);

@@ -1,95 +1,70 @@
-import { constants, zstdCompressSync, zstdDecompressSync } from "node:zlib";
-import { DAMAGED_STORE, InputError } from "../errors.ts";
-import { parseJson } from "../json/exact.ts";
-import { type Body, partsOf, type RunParts, type Setup } from "../runs/digest.ts";
-import type { Call, Run } from "../runs/run.ts";
+import { InputError } from "../errors.ts";
+import type { Body } from "../runs/digest.ts";
+import type { Run } from "../runs/run.ts";
+import { compressed, type FetchedRun, type PackedRun, unpackRun } from "./packed-run.ts";
 import type { Store } from "./store.ts";
 
-/** A stored value sits this much deeper than it did in its file, at most. */
-export const WRAPPING = 8;
-
-/** A shorter result is kept with its run: a row and a compressed frame of its own would cost more than it saves. */
-const SHARED_FROM = 4096;
-const FAST = { [constants.ZSTD_c_compressionLevel]: 1, [constants.ZSTD_c_checksumFlag]: 1 };
-
-/** A run's conversation, and for each call its result, the id of the body that holds it, or null. */
-type Content = [Omit<Run, "calls">, ...(string | number | null)[]];
-
-/** A run with the slow work done, so that the transaction that saves it can be brief. */
-export interface PackedRun extends RunParts {
-  calls: string[];
-  /** Absent where it refers to shared bodies, whose ids are not known yet. */
-  content?: Buffer;
-}
-
-export function packRun(run: Run): PackedRun {
-  const parts = partsOf(run);
-  return {
-    ...parts,
-    calls: run.calls.map((call) => JSON.stringify({ ...call, result: undefined })),
-    content: parts.results.some(isShared) ? undefined : contentOf(parts, []),
-  };
-}
-
-function isShared(result: Body | undefined): result is Body {
-  return result !== undefined && result.text.length >= SHARED_FROM;
-}
-
-function contentOf({ conversation, results }: RunParts, shared: (number | null)[]): Buffer {
-  return compressed(
-    `[${[conversation.text, ...results.map((one, at) => shared[at] ?? one?.text ?? "null")]}]`,
-  );
-}
-
 /** Stores a run unless it is there already, and returns its id. Call it inside a transaction. */
-export function saveRun(store: Store, run: PackedRun): number {
-  const key = Buffer.from(run.digest, "hex");
+export function saveRun(store: Store, { digest, setup, calls, content }: PackedRun): number {
+  const key = Buffer.from(digest, "hex");
   const known = store.get<{ id: number }>("SELECT id FROM runs WHERE digest = ?", key);
   if (known) return known.id;
 
-  const shared = run.results.map((one) => (isShared(one) ? saveBody(store, one) : null));
-  const content = run.content ?? contentOf(run, shared);
+  const pieces = Array.isArray(content)
+    ? content.map((piece) => (typeof piece === "string" ? piece : saveBody(store, piece)))
+    : undefined;
   const id = store.insert(
     "INSERT INTO runs VALUES (NULL, ?, ?, ?)",
-    key,
-    saveBody(store, run.setup),
-    content,
+    ...[key, saveBody(store, setup), pieces ? compressed(`[${pieces}]`) : content],
   );
-  run.calls.forEach((call, at) => {
-    store.run("INSERT INTO calls VALUES (?, ?, ?, ?)", id, at + 1, call, shared[at]);
+  calls.forEach((call, at) => {
+    const result = pieces?.[at + 1];
+    store.run(
+      "INSERT INTO calls VALUES (?, ?, ?, ?)",
+      id,
+      at + 1,
+      call,
+      typeof result === "number" ? result : null,
+    );
   });
   return id;
 }
 
-/** A long result that `needsResult` declines comes back empty, which saves reading it. */
-export function loadRun(store: Store, id: number, needsResult: (call: Call) => boolean = () => true): Run {
-  const row = store.get<{ setup: number; content: Buffer; calls: string | null }>(
-    `SELECT setup, content, (SELECT group_concat(call ORDER BY number) FROM calls WHERE run = @id) AS calls
-     FROM runs WHERE id = @id`,
-    { id },
-  );
-  if (!row) throw new InputError("those runs are no longer in the workspace. Import them again");
-  const { prompts, ...setup } = loadSetup(store, row.setup);
-  const [rest, ...results] = expanded<Content>(row.content);
-  let prompt = 0;
-  for (const message of rest.messages)
-    if (message.role === "system") message.content = prompts[prompt++] ?? "";
-  const calls: Call[] = JSON.parse(`[${row.calls ?? ""}]`);
-  calls.forEach((call, at) => {
-    const result = results[at];
-    if (typeof result === "string") call.result = result;
-    else if (result) call.result = needsResult(call) ? loadBody<string>(store, result) : "";
-  });
-  return { ...rest, ...setup, calls };
+export function loadRun(store: Store, id: number): Run {
+  return unpackRun(store.read(() => fetchRun(store, id)));
 }
 
-const setups = new WeakMap<Store, Map<number, Setup>>();
+/** Call it inside a transaction. It leaves out the long results of the tools that `needsResult` declines. */
+export function fetchRun(
+  store: Store,
+  id: number,
+  needsResult: (tool: string) => boolean = () => true,
+): FetchedRun {
+  const row = store.get<{ setup: number; content: Buffer }>(
+    "SELECT setup, content FROM runs WHERE id = ?",
+    id,
+  );
+  if (!row) throw new InputError("those runs are no longer in the workspace. Import them again");
+  const calls = store.all<{ call: string; result: number | null }>(
+    "SELECT call, result FROM calls WHERE run = ? ORDER BY number",
+    id,
+  );
+  let bodies: FetchedRun["bodies"];
+  for (const { call, result } of calls) {
+    if (result === null || bodies?.has(result) || !needsResult(JSON.parse(call).tool)) continue;
+    bodies = (bodies ?? new Map()).set(result, fetchBody(store, result));
+  }
+  const setup = fetchSetup(store, row.setup);
+  return { setup, content: row.content, calls: calls.map(({ call }) => call).join(), bodies };
+}
+
+const setups = new WeakMap<Store, Map<number, Uint8Array>>();
 const SETUPS_KEPT = 8;
 
 /** Most runs share one. A body's id is never used again, so what is kept cannot go stale. */
-function loadSetup(store: Store, id: number): Setup {
-  const kept = setups.get(store) ?? new Map<number, Setup>();
-  const setup = kept.get(id) ?? loadBody<Setup>(store, id);
+function fetchSetup(store: Store, id: number): Uint8Array {
+  const kept = setups.get(store) ?? new Map<number, Uint8Array>();
+  const setup = kept.get(id) ?? fetchBody(store, id);
   if (kept.size > SETUPS_KEPT) kept.clear();
   setups.set(store, kept.set(id, setup));
   return setup;
@@ -101,19 +76,9 @@ function saveBody(store: Store, { text, digest }: Body): number {
   return known?.id ?? store.insert("INSERT INTO bodies VALUES (NULL, ?, ?)", key, compressed(text));
 }
 
-function loadBody<T>(store: Store, id: number): T {
-  return expanded(store.get<{ content: Buffer }>("SELECT content FROM bodies WHERE id = ?", id)?.content);
-}
-
-function compressed(text: string): Buffer {
-  const bytes = Buffer.from(text);
-  return zstdCompressSync(bytes, { params: FAST, pledgedSrcSize: bytes.length });
-}
-
-function expanded<T>(content: Buffer = Buffer.alloc(0)): T {
-  try {
-    return parseJson(zstdDecompressSync(content).toString(), WRAPPING) as T;
-  } catch (cause) {
-    throw new InputError(DAMAGED_STORE, { cause });
-  }
+/** One that is missing is found to be damaged when it is unpacked. */
+function fetchBody(store: Store, id: number): Uint8Array {
+  return (
+    store.get<{ content: Buffer }>("SELECT content FROM bodies WHERE id = ?", id)?.content ?? new Uint8Array()
+  );
 }

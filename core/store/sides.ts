@@ -1,14 +1,16 @@
 import { basename } from "node:path";
-import { type Label, taskOf } from "../compare/pairing.ts";
+import type { Label } from "../compare/pairing.ts";
 import { InputError } from "../errors.ts";
-import { readBlocks, sizeOf } from "../import/source.ts";
+import { sizeOf } from "../import/bytes/files.ts";
 import type { Digest } from "../json/digest.ts";
 import { listDigest } from "../runs/digest.ts";
+import { mapSide } from "../runs/map-side.ts";
 import { type Profile, Profiler } from "../runs/profile.ts";
 import { isUnreadable, type Run, type Unreadable } from "../runs/run.ts";
-import { nameOf, requireRuns, type SideInput, selectedRuns } from "../runs/side.ts";
+import { nameOf, requireRuns, type SideInput } from "../runs/side.ts";
 import { discardSide } from "./prune.ts";
-import { type PackedRun, packRun, saveRun } from "./runs.ts";
+import { saveRun } from "./runs.ts";
+import { entriesIn, entryOf, type SideEntry } from "./side-entry.ts";
 import type { Store } from "./store.ts";
 
 /** Told how far a long task is, from 0 to 1. It cancels the task by throwing. */
@@ -46,8 +48,8 @@ export async function importSide(
   const size = await sizeOf(input);
   using side = new SideWriter(store);
   let format = "";
-  for await (const block of readBlocks(input)) {
-    side.add([...selectedRuns(block, input)]);
+  for await (const block of mapSide(store.crew, { name: "entriesIn", run: entriesIn }, { input })) {
+    side.addEntries(block.runs, block.unreadable);
     format = block.format;
     onProgress?.(block.bytesRead / size);
   }
@@ -63,7 +65,7 @@ export class SideWriter implements Disposable {
   runs = 0;
   readonly #store: Store;
   readonly #id: number;
-  readonly #entries: string[] = [];
+  readonly #listed: string[] = [];
   readonly #setups = new Set<Digest>();
   readonly #profiler = new Profiler();
   #isPublished = false;
@@ -74,12 +76,23 @@ export class SideWriter implements Disposable {
   }
 
   add(batch: (Run | Unreadable)[]): void {
-    const rows = batch.flatMap((entry) =>
-      isUnreadable(entry) ? this.#noteUnreadable(entry) : this.#pack(entry),
-    );
+    const runs = batch.flatMap((one) => (isUnreadable(one) ? [] : entryOf(one)));
+    this.addEntries(runs, batch.filter(isUnreadable));
+  }
+
+  addEntries(entries: SideEntry[], unreadable: Unreadable[]): void {
+    for (const one of unreadable) {
+      this.unreadable.push(one);
+      this.#listed.push(JSON.stringify(["unreadable", one.digest]));
+    }
+    for (const { run, listed, traits } of entries) {
+      this.#listed.push(listed);
+      this.#setups.add(run.setup.digest);
+      this.#profiler.add(traits);
+    }
     const store = this.#store;
     store.draft(() => {
-      for (const { label, run } of rows)
+      for (const { label, run } of entries)
         store.run(
           "INSERT INTO side_runs VALUES (?, ?, ?, ?)",
           this.#id,
@@ -90,24 +103,9 @@ export class SideWriter implements Disposable {
     });
   }
 
-  #noteUnreadable(entry: Unreadable): [] {
-    this.unreadable.push(entry);
-    this.#entries.push(JSON.stringify(["unreadable", entry.digest]));
-    return [];
-  }
-
-  #pack(run: Run): { label: string; run: PackedRun } {
-    const packed = packRun(run);
-    this.#entries.push(JSON.stringify([run.case ?? null, run.trial ?? null, packed.digest]));
-    this.#setups.add(packed.setup.digest);
-    this.#profiler.add(run);
-    const label = JSON.stringify({ case: run.case, trial: run.trial, scope: run.scope, task: taskOf(run) });
-    return { label, run: packed };
-  }
-
   /** Of its sorted list of case, trial and run digest. Identical trials stay two. */
   get digest(): Digest {
-    return listDigest("side/1", this.#entries);
+    return listDigest("side/1", this.#listed);
   }
 
   /** A side that is there already only takes the new name, and this copy is dropped. */

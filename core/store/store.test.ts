@@ -4,14 +4,16 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { writeCorpus } from "../../bench/corpus.ts";
+import { TOOLS, writeCorpus } from "../../bench/corpus.ts";
 import { call, jsonLines, nativeRun, say, user } from "../../fixtures/script.ts";
 import { runOf } from "../compare/testing/judge.ts";
+import { DAMAGED_STORE } from "../errors.ts";
+import { compareSides } from "../review/compare-sides.ts";
 import { partsOf } from "../runs/digest.ts";
 import { workspaceAt } from "../workspace/workspace.ts";
-import { importBoth } from "./import-both.ts";
+import { packRun } from "./packed-run.ts";
 import { prune } from "./prune.ts";
-import { loadRun, packRun, saveRun } from "./runs.ts";
+import { loadRun, saveRun } from "./runs.ts";
 import { importSide } from "./sides.ts";
 import { Store } from "./store.ts";
 
@@ -62,17 +64,24 @@ test("importing a file twice adds nothing, yet identical trials stay two", async
   expect((await importSide(store, { path })).digest).not.toBe(first.digest);
 });
 
-test("two large sides come out the same side by side as in turn, and a bad one is refused by name", async () => {
+async function compared(store, corpus) {
+  const baseline = await importSide(store, { path: corpus.baseline });
+  const candidate = await importSide(store, { path: corpus.candidate });
+  const request = { baseline, candidate, tools: TOOLS, packs: [], pairs: [], candidateFiles: [] };
+  return () => compareSides(store, request, new Date(0));
+}
+
+test("a comparison comes out the same with workers as without, and damage is named by either", async () => {
   const { dir, store } = fresh();
-  const corpus = writeCorpus(dir, 600, 1);
-  const inputs = { baseline: { path: corpus.baseline }, candidate: { path: corpus.candidate } };
-  using scratch = new Store();
-  expect(await importBoth(store, inputs)).toEqual(await importBoth(scratch, inputs));
-  writeFileSync(corpus.candidate, '{"unknown":1}\n'.repeat(700_000));
-  await expect(importBoth(store, inputs)).rejects.toMatchObject({
-    name: "InputError",
-    message: expect.stringContaining("candidate.jsonl"),
-  });
+  const corpus = writeCorpus(dir, 300, 1);
+  await store.crew.hire(Number.MAX_SAFE_INTEGER);
+  using alone = new Store();
+  const [withWorkers, without] = [await compared(store, corpus), await compared(alone, corpus)];
+  expect(await withWorkers()).toEqual(await without());
+
+  // The first cases are the ones that go to a worker.
+  store.run("UPDATE runs SET content = x'00' WHERE id = 1");
+  await expect(withWorkers()).rejects.toMatchObject({ name: "InputError", message: DAMAGED_STORE });
 });
 
 test("a cancelled import leaves nothing, and spares what was there", async () => {

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { fileError, InputError } from "../errors.ts";
+import { Crew } from "../threads/crew.ts";
 import { PRIVATE, prepareWorkspace, type Workspace } from "../workspace/workspace.ts";
 import { MIGRATIONS } from "./migrations.ts";
 
@@ -8,14 +9,19 @@ import { MIGRATIONS } from "./migrations.ts";
 export class Store implements Disposable {
   readonly db: Database.Database;
   readonly workspace: Workspace | undefined;
+  /** Packs and unpacks its runs. It has workers only once a job is large. */
+  readonly crew: Crew;
+  readonly #transaction: Database.Transaction<(work: () => unknown) => unknown>;
   readonly #statements = new Map<string, Database.Statement>();
 
   /** With no workspace, a scratch store that SQLite removes by itself. */
-  constructor(workspace?: Workspace) {
+  constructor(workspace?: Workspace, crew = new Crew("store-worker")) {
     const path = workspace ? join(prepareWorkspace(workspace).dir, PRIVATE, "store.db") : "";
     this.workspace = workspace;
+    this.crew = crew;
     this.db = new Database(path, { timeout: 30_000 });
     try {
+      this.#transaction = this.db.transaction((work) => work());
       this.#migrate(path);
     } catch (error) {
       this.db.close();
@@ -69,12 +75,12 @@ export class Store implements Disposable {
 
   /** Reads from one moment, and takes its lock once. No writer waits for it. */
   read<T>(work: () => T): T {
-    return this.db.transaction(work)();
+    return this.#transaction(work) as T;
   }
 
   /** One transaction. Keep it short: every other writer waits for it. */
   write<T>(work: () => T): T {
-    return this.db.transaction(work).immediate();
+    return this.#transaction.immediate(work) as T;
   }
 
   /** A transaction that nobody sees yet. It does not wait for the disk: the one that publishes it will. */
@@ -88,6 +94,7 @@ export class Store implements Disposable {
   }
 
   [Symbol.dispose](): void {
+    this.crew[Symbol.dispose]();
     this.db.close();
   }
 }

@@ -1,8 +1,7 @@
 import { caseKey, pairRuns } from "../compare/pairing.ts";
 import type { Verdict } from "../compare/result.ts";
-import { packsOf } from "../policy/decide.ts";
+import { parsePacks } from "../policy/pack-format.ts";
 import { judgeStored } from "../review/judge-stored.ts";
-import { compileRules } from "../semantics/rules.ts";
 import { parseSemantics } from "../semantics/semantics.ts";
 import type { Comparison } from "../store/comparisons.ts";
 import { loadSide, type OnProgress, sideRuns } from "../store/sides.ts";
@@ -19,27 +18,28 @@ export interface Flip {
 const CASES_NAMED = 12;
 
 /** What other tool semantics would do to a comparison's verdicts. Nothing is stored. New passes come first. */
-export function verdictFlips(
+export async function verdictFlips(
   store: Store,
   { row, summary, recipe }: Comparison,
   tools: string,
   onProgress?: OnProgress,
-): Flip[] {
-  const rules = compileRules(parseSemantics(tools, "tools.yaml").spec);
-  const packs = packsOf(recipe.packs);
+): Promise<Flip[]> {
+  const packs = parsePacks(recipe.packs).map(({ spec }) => spec);
+  const rulebook = { ...parseSemantics(tools, "tools.yaml").spec, packs };
   const runsOf = (digest: string) => sideRuns(store, loadSide(store, digest));
   const cases = pairRuns(runsOf(summary.baseline.digest), runsOf(summary.candidate.digest), recipe.pairs);
   const sql = "SELECT number, verdict, line FROM cases WHERE comparison = ?";
   const rows = store.all<{ number: number; verdict: Verdict; line: string }>(sql, row);
   const stored = new Map(rows.map((one) => [caseKey(JSON.parse(one.line)), one]));
   const flips = new Map<string, Flip>();
-  cases.forEach((one, at) => {
-    onProgress?.(at / cases.length);
-    const [before, to] = [stored.get(caseKey(one)), judgeStored(store, one, rules, packs).result.verdict];
-    if (!before || before.verdict === to) return;
-    const flip = flips.get(before.verdict + to) ?? { from: before.verdict, to, count: 0, cases: [] };
-    if (flip.count++ < CASES_NAMED) flip.cases.push({ case: one.case, number: before.number });
-    flips.set(before.verdict + to, flip);
-  });
+  for await (const batch of judgeStored(store, cases, rulebook, onProgress)) {
+    for (const { result } of batch) {
+      const [before, to] = [stored.get(caseKey(result)), result.verdict];
+      if (!before || before.verdict === to) continue;
+      const flip = flips.get(before.verdict + to) ?? { from: before.verdict, to, count: 0, cases: [] };
+      if (flip.count++ < CASES_NAMED) flip.cases.push({ case: result.case, number: before.number });
+      flips.set(before.verdict + to, flip);
+    }
+  }
   return [...flips.values()].sort((a, b) => Number(b.to === "pass") - Number(a.to === "pass"));
 }

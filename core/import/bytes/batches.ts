@@ -17,20 +17,16 @@ export type Probe = (record: Json) => string | false | undefined;
 
 /** Reads a file of any layout, a chunk at a time. */
 export async function* batchesOf(path: string, probe: Probe): AsyncGenerator<Batch> {
-  const input = new Input(path);
-  try {
-    const layout = await layoutOf(input);
-    if (layout.kind === "empty") throw new InputError(input.damage ?? "the file is empty");
-    if (layout.kind === "zip") return yield* (await import("./eval-archive.ts")).samplesIn(path);
-    if (layout.kind === "lines") yield* lineBatches(input, formatOfLines(layout.sample, probe));
-    else if (layout.kind === "documents") yield* split(input, new DocumentSplitter());
-    else yield* split(input, new (await import("./protobuf.ts")).ProtobufSplitter());
-    const { damage, bytesRead } = input;
-    if (damage)
-      yield { bytesRead, pieces: [{ bytes: Buffer.from(damage), place: "at its end", fault: damage }] };
-  } finally {
-    input.close();
-  }
+  await using input = new Input(path);
+  const layout = await layoutOf(input);
+  if (layout.kind === "empty") throw new InputError(input.damage ?? "the file is empty");
+  if (layout.kind === "zip") return yield* (await import("./eval-archive.ts")).samplesIn(path);
+  if (layout.kind === "lines") yield* lineBatches(input, formatOfLines(layout.sample, probe));
+  else if (layout.kind === "documents") yield* split(input, new DocumentSplitter());
+  else yield* split(input, new (await import("./protobuf.ts")).ProtobufSplitter());
+  const { damage, bytesRead } = input;
+  if (damage)
+    yield { bytesRead, pieces: [{ bytes: Buffer.from(damage), place: "at its end", fault: damage }] };
 }
 
 async function* split(
@@ -48,7 +44,7 @@ async function* lineBatches(input: Input, format: string | undefined): AsyncGene
       const firstLine = Number(piece.place);
       if (piece.fault) yield { pieces: [piece], bytesRead };
       else if (!format) yield { pieces: linesIn(piece.bytes, firstLine), bytesRead };
-      else yield { lines: new Uint8Array(piece.bytes.buffer as ArrayBuffer), firstLine, format, bytesRead };
+      else yield { lines: piece.bytes as Uint8Array<ArrayBuffer>, firstLine, format, bytesRead };
     }
   }
 }

@@ -31,6 +31,13 @@ export async function filesOf({ path, name = path }: Source): Promise<SourceFile
   }
 }
 
+/** On disk. For one source, that is what `bytesRead` comes to in its last block. */
+export async function sizeOf(...sources: Source[]): Promise<number> {
+  let size = 0;
+  for (const source of sources) for (const file of await filesOf(source)) size += file.size;
+  return size;
+}
+
 async function* walk(folder: string, folderName: string, visited: Set<string>): AsyncGenerator<SourceFile> {
   const real = await realpath(folder);
   if (visited.has(real)) return;

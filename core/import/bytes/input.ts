@@ -1,21 +1,25 @@
-import { createReadStream, type ReadStream } from "node:fs";
+import { open } from "node:fs/promises";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
 
-const CHUNK_BYTES = 1 << 19;
+const CHUNK_BYTES = 1 << 20;
 
-/** A file's content in chunks, unzipped where it is gzip. It is read once, so that a pipe will do. */
+/**
+ * A file's content in chunks, unzipped where it is gzip. It is read once, so that a pipe will do.
+ * Each chunk has its buffer to itself, so that it can be handed to another thread.
+ */
 export class Input {
   /** Set where the compressed data broke off. What came before it is still read. */
   damage: string | undefined;
   /** How much of the file lies behind the chunks that have been handed on. */
   bytesRead = 0;
-  readonly #file: ReadStream;
+  #position = 0;
+  readonly #raw: AsyncGenerator<Buffer>;
   readonly #chunks: AsyncGenerator<Buffer>;
   readonly #ahead: { chunk: Buffer; bytesRead: number }[] = [];
 
   constructor(path: string) {
-    this.#file = createReadStream(path, { highWaterMark: CHUNK_BYTES });
+    this.#raw = this.#read(path);
     this.#chunks = this.#content();
   }
 
@@ -26,7 +30,7 @@ export class Input {
       const { value } = await this.#chunks.next();
       if (!value) break;
       held += value.length;
-      this.#ahead.push({ chunk: value, bytesRead: this.#file.bytesRead });
+      this.#ahead.push({ chunk: value, bytesRead: this.#position });
     }
     return Buffer.concat(this.#ahead.map(({ chunk }) => chunk));
   }
@@ -37,17 +41,32 @@ export class Input {
       yield next.chunk;
     }
     for await (const chunk of this.#chunks) {
-      this.bytesRead = this.#file.bytesRead;
+      this.bytesRead = this.#position;
       yield chunk;
     }
   }
 
-  close(): void {
-    this.#file.destroy();
+  async [Symbol.asyncDispose](): Promise<void> {
+    await this.#raw.return(undefined);
+  }
+
+  /** A chunk ends with a line where it can, so that a file of lines needs no copying to be cut up. */
+  async *#read(path: string): AsyncGenerator<Buffer> {
+    await using file = await open(path);
+    for (let rest: Buffer = Buffer.alloc(0); ; ) {
+      const chunk = Buffer.allocUnsafeSlow(CHUNK_BYTES);
+      const { bytesRead } = await file.read(chunk, { offset: rest.copy(chunk) });
+      const filled = chunk.subarray(0, rest.length + bytesRead);
+      const end = filled.length === CHUNK_BYTES ? filled.lastIndexOf("\n") + 1 : 0;
+      rest = Buffer.from(filled.subarray(end > CHUNK_BYTES / 2 ? end : filled.length));
+      this.#position += bytesRead;
+      if (filled.length === 0) return;
+      yield filled.subarray(0, filled.length - rest.length);
+    }
   }
 
   async *#content(): AsyncGenerator<Buffer> {
-    const raw: AsyncIterableIterator<Buffer> = this.#file[Symbol.asyncIterator]();
+    const raw = this.#raw;
     const { value: first } = await raw.next();
     if (!first) return;
     async function* all(): AsyncGenerator<Buffer> {
@@ -67,7 +86,8 @@ export class Input {
   async *#gunzip(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
     try {
       // The pipeline's errors also end the iteration, where they are caught.
-      yield* pipeline(chunks, createGunzip({ chunkSize: CHUNK_BYTES }), () => {});
+      for await (const shared of pipeline(chunks, createGunzip({ chunkSize: CHUNK_BYTES }), () => {}))
+        yield Buffer.from(new Uint8Array(shared).buffer);
     } catch (error) {
       this.damage = `the gzip data is damaged or cut off (${(error as Error).message})`;
     }

@@ -24,6 +24,8 @@ export class LineSplitter implements Splitter {
       return pieces;
     }
     const last = chunk.lastIndexOf(NEWLINE);
+    if (last === chunk.length - 1 && this.#pendingBytes === 0 && !this.#isSkipping)
+      return [this.#piece(chunk)];
     this.#hold(chunk.subarray(this.#isSkipping ? first : 0, last + 1));
     this.#isSkipping = false;
     pieces.push(...this.end());
@@ -35,11 +37,15 @@ export class LineSplitter implements Splitter {
     if (this.#pendingBytes === 0) return [];
     const bytes = Buffer.allocUnsafeSlow(this.#pendingBytes);
     this.#pending.reduce((offset, part) => offset + part.copy(bytes, offset), 0);
-    const piece = { bytes, place: this.#line };
-    for (let at = bytes.indexOf(NEWLINE); at >= 0; at = bytes.indexOf(NEWLINE, at + 1)) this.#line++;
     this.#pending = [];
     this.#pendingBytes = 0;
-    return [piece];
+    return [this.#piece(bytes)];
+  }
+
+  #piece(bytes: Buffer): Piece {
+    const piece = { bytes, place: this.#line };
+    for (let at = bytes.indexOf(NEWLINE); at >= 0; at = bytes.indexOf(NEWLINE, at + 1)) this.#line++;
+    return piece;
   }
 
   #hold(bytes: Buffer): void {

@@ -9,7 +9,7 @@ import { openRunner } from "../../replay/runner.ts";
 import { compareSides } from "../../review/compare-sides.ts";
 import { answerOf, type Run } from "../../runs/run.ts";
 import type { SideRef } from "../../store/comparisons.ts";
-import { WRAPPING } from "../../store/runs.ts";
+import { WRAPPING } from "../../store/packed-run.ts";
 import { SideWriter } from "../../store/sides.ts";
 import type { Store } from "../../store/store.ts";
 import { isAlive } from "../../workspace/scratch.ts";
@@ -65,7 +65,7 @@ export async function judgeWaiting(
       const runs = pairs.map((pair) => loadPair(store, subject, pair));
       if (isLocal && definition) await runOn(runs, definition.candidate, desk, signal);
       else for (const pair of runs) checkOutput(pair, history, definition?.candidate);
-      compare(desk, history, runs);
+      await compare(desk, history, runs);
       update("run = NULL");
     } finally {
       update("writer = NULL");
@@ -164,7 +164,11 @@ function checkOutput(pair: Live, { manifest: { type } }: History, definition?: C
   pair.candidate = { ...candidate, replay: { kind: type, task: taskOf(candidate), fields } };
 }
 
-function compare({ site: { store }, tools, situation }: Desk, history: History, pairs: Live[]): void {
+async function compare(
+  { site: { store }, tools, situation }: Desk,
+  history: History,
+  pairs: Live[],
+): Promise<void> {
   const sideOf = (which: SideName, name: string): SideRef => {
     using side = new SideWriter(store);
     side.add(pairs.flatMap(({ name, [which]: run }) => (run ? { ...run, case: name } : [])));
@@ -175,6 +179,6 @@ function compare({ site: { store }, tools, situation }: Desk, history: History, 
     candidate: sideOf("candidate", `${history.manifest.name} in shadow`),
   };
   const recipe = { tools, packs: situation.packs, pairs: [], candidateFiles: shadowFiles(history) };
-  compareSides(store, { ...sides, ...recipe }, situation.trust.now);
+  await compareSides(store, { ...sides, ...recipe }, situation.trust.now);
   harvest(store, [history]);
 }

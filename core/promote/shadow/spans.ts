@@ -8,7 +8,7 @@ import { sha256 } from "../../json/digest.ts";
 import { isObject, type Json, parseJson } from "../../json/exact.ts";
 import { MAX_RUN_BYTES } from "../../limits.ts";
 import type { Run } from "../../runs/run.ts";
-import { WRAPPING } from "../../store/runs.ts";
+import { WRAPPING } from "../../store/packed-run.ts";
 import type { Store } from "../../store/store.ts";
 import type { Desk } from "../desk.ts";
 import { SHADOW_DAYS } from "../evidence.ts";

@@ -1,9 +1,10 @@
-import { type FileComparison, judgeAll, type Rulebook, reduceSide } from "../../compare/compare-files.ts";
-import { Crew } from "../../compare/crew.ts";
+import { type FileComparison, judgeAll, reduceSide } from "../../compare/compare-files.ts";
 import { type Case, pairRuns } from "../../compare/pairing.ts";
-import { readBlocks, sizeOf } from "../../import/source.ts";
+import type { Rulebook } from "../../compare/rulebook.ts";
+import { readBlocks } from "../../import/source.ts";
 import { isUnreadable, type Run } from "../../runs/run.ts";
 import { type SideInput, selectedRuns } from "../../runs/side.ts";
+import { Crew } from "../../threads/crew.ts";
 import type { PinnedScript } from "../candidate.ts";
 import { bookOf, type Played, playLines, type Recorded, reduce, type ScriptTask } from "./script-worker.ts";
 
@@ -14,8 +15,8 @@ export async function replayScript(
   rulebook: Rulebook,
   perTurn?: boolean,
 ): Promise<FileComparison> {
-  const task = { input, script, perTurn, spec: JSON.stringify(rulebook) };
-  await using crew = await Crew.open(await sizeOf(input), import.meta.url, "script-worker");
+  const task = { input, script, perTurn, rulebook: JSON.stringify(rulebook) };
+  using crew = new Crew("script-worker");
   const book = bookOf(script);
   const { runs, unreadable } = await reduceSide(crew, reduce, task);
   const cases = book.withStrays(pairRuns(runs, []));

@@ -1,11 +1,6 @@
-import {
-  type BlockTask,
-  compile,
-  mapRuns,
-  type Reduced,
-  type ReducedBlock,
-  reduceRun,
-} from "../../compare/compare-worker.ts";
+import { type Reduced, type ReduceTask, reduceRun } from "../../compare/compare-worker.ts";
+import { compile } from "../../compare/rulebook.ts";
+import { type MappedBlock, mapRuns } from "../../runs/map-runs.ts";
 import type { Run } from "../../runs/run.ts";
 import type { PinnedScript } from "../candidate.ts";
 import { runScript } from "./script.ts";
@@ -13,7 +8,7 @@ import { ScriptBook } from "./script-file.ts";
 
 export { judge } from "../../compare/compare-worker.ts";
 
-export interface ScriptTask extends BlockTask {
+export interface ScriptTask extends ReduceTask {
   script: PinnedScript;
   perTurn?: boolean;
 }
@@ -32,22 +27,22 @@ export function bookOf(script: PinnedScript): ScriptBook {
   return opened.book;
 }
 
-export function reduce(task: ScriptTask): ReducedBlock<Recorded> {
-  return mapRuns(task, (run) => ({ ...reduceRun(run, task.spec), played: playLines(run, [run], task) }));
+export function reduce(task: ScriptTask): MappedBlock<Recorded> {
+  return mapRuns(task, (run) => ({ ...reduceRun(run, task.rulebook), played: playLines(run, [run], task) }));
 }
 
 export function playLines(
   name: Pick<Run, "case" | "scope">,
   trials: Run[],
-  { script, spec, perTurn }: Omit<ScriptTask, "block">,
+  { script, rulebook, perTurn }: Omit<ScriptTask, "block">,
 ): Played[] {
   return bookOf(script)
     .linesFor(name)
     .map((line, attempt) => {
       const run = {
-        ...runScript(line, trials, { rules: compile(spec).rules, perTurn }),
+        ...runScript(line, trials, { rules: compile(rulebook).rules, perTurn }),
         trial: String(attempt + 1),
       };
-      return { conduct: reduceRun(run, spec).conduct };
+      return { conduct: reduceRun(run, rulebook).conduct };
     });
 }

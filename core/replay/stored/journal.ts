@@ -1,7 +1,7 @@
 import { InputError } from "../../errors.ts";
 import { parseJson } from "../../json/exact.ts";
 import type { Run } from "../../runs/run.ts";
-import { WRAPPING } from "../../store/runs.ts";
+import { WRAPPING } from "../../store/packed-run.ts";
 import type { Store } from "../../store/store.ts";
 import { addToCoverage, coverageOf } from "../coverage.ts";
 import type { Replies } from "../endpoint/gateway.ts";

@@ -10,13 +10,13 @@ import type { ReplayPlan } from "./replays.ts";
 const RUNS_PER_BATCH = 200;
 
 /** Makes a side of a replay's runs, and compares it as it would an imported one. */
-export function publishReplay(
+export async function publishReplay(
   store: Store,
   plan: ReplayPlan,
   journal: Journal,
   now: Date,
   onProgress: OnProgress,
-): void {
+): Promise<void> {
   journal.save();
   const withRuns = (side: SideWriter, isNoise: boolean): void => {
     for (const page of journal.pages()) {
@@ -46,7 +46,7 @@ export function publishReplay(
     pairs: [],
     candidateFiles: [plan.candidate.digest],
   };
-  const { id } = compareSides(store, request, now, onProgress);
+  const { id } = await compareSides(store, request, now, onProgress);
   journal.finish(id, {
     baseline: loadSide(store, baseline.digest).id,
     candidate: loadSide(store, candidate.digest).id,

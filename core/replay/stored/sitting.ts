@@ -69,7 +69,7 @@ export async function runReplay(
     using journal = new Journal(store, id, limits.budget);
     try {
       await new Sitting(store, plan, journal, limits, onProgress).work();
-      publishReplay(store, plan, journal, now, () => onProgress?.(1));
+      await publishReplay(store, plan, journal, now, () => onProgress?.(1));
     } catch (error) {
       journal.status.pause =
         error instanceof Paused
