@@ -53,15 +53,20 @@ export class Input {
   /** A chunk ends with a line where it can, so that a file of lines needs no copying to be cut up. */
   async *#read(path: string): AsyncGenerator<Buffer> {
     await using file = await open(path);
-    for (let rest: Buffer = Buffer.alloc(0); ; ) {
+    const fill = async (start: Buffer): Promise<Buffer> => {
       const chunk = Buffer.allocUnsafeSlow(CHUNK_BYTES);
-      const { bytesRead } = await file.read(chunk, { offset: rest.copy(chunk) });
-      const filled = chunk.subarray(0, rest.length + bytesRead);
-      const end = filled.length === CHUNK_BYTES ? filled.lastIndexOf("\n") + 1 : 0;
-      rest = Buffer.from(filled.subarray(end > CHUNK_BYTES / 2 ? end : filled.length));
-      this.#position += bytesRead;
-      if (filled.length === 0) return;
-      yield filled.subarray(0, filled.length - rest.length);
+      const offset = start.copy(chunk);
+      return chunk.subarray(0, offset + (await file.read(chunk, { offset })).bytesRead);
+    };
+    for (let filled = await fill(Buffer.alloc(0)); filled.length > 0; ) {
+      const lines = filled.length === CHUNK_BYTES ? filled.lastIndexOf("\n") + 1 : 0;
+      const end = lines > CHUNK_BYTES / 2 ? lines : filled.length;
+      // Read while this chunk is dealt with. A failure surfaces when it is awaited.
+      const next = fill(filled.subarray(end));
+      next.catch(() => {});
+      this.#position += end;
+      yield filled.subarray(0, end);
+      filled = await next;
     }
   }
 
