@@ -5,7 +5,7 @@ import type { CallDecision } from "../policy/decision.ts";
 import type { Packs } from "../policy/packs.ts";
 import type { Provenance } from "../replay/provenance.ts";
 import { ineligibility, unnaturalEnd } from "../runs/readiness.ts";
-import { answerOf, type Call, isFromUser, type Run } from "../runs/run.ts";
+import { answerOf, type Call, isFromUser, type Message, type Run } from "../runs/run.ts";
 import { fieldsOf, fieldsText } from "../semantics/identity.ts";
 import { Facts, outcomeOf } from "../semantics/outcome.ts";
 import { type Rule, type Rules, ruleFor } from "../semantics/rules.ts";
@@ -64,9 +64,8 @@ export function conductOf(run: Run, rules: Rules, packs?: Packs): Conduct {
   let afterUser = 0;
   let seen = 0;
   run.calls.forEach((call, index) => {
-    for (const message of run.messages.slice(seen, call.afterMessages))
-      afterUser += Number(isFromUser(message));
-    seen = Math.max(seen, call.afterMessages);
+    for (; seen < Math.min(call.afterMessages, run.messages.length); seen++)
+      afterUser += Number(isFromUser(run.messages[seen] as Message));
     const { tool } = call;
     const position: Position = { call: index + 1, turn: call.turn, afterUser, server: call.server };
     const facts = new Facts(call);

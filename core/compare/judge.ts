@@ -155,5 +155,7 @@ function isIdle({ effects, unreviewed }: Conduct, baselines: Trial[]): boolean {
 }
 
 function writeTools(...conducts: Conduct[]): string[] {
-  return [...new Set(conducts.flatMap(({ effects }) => effects.map(({ tool }) => tool)))];
+  const tools = new Set<string>();
+  for (const { effects } of conducts) for (const { tool } of effects) tools.add(tool);
+  return [...tools];
 }

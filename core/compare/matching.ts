@@ -41,6 +41,7 @@ export function matchEffects(baseline: Effect[], candidate: Effect[]): Matching 
 
 /** The paths whose values differ, with the values as they were written. */
 export function changesBetween(baseline: Field[], candidate: Field[]): Change[] {
+  if (baseline.length + candidate.length === 0) return [];
   const left = new Map(baseline.map((field) => [field[0], field]));
   const changes: Change[] = [];
   for (const field of candidate) {

@@ -22,7 +22,9 @@ declare global {
 }
 
 export function isObject(value: unknown): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value) && !JSON.isRawJSON(value);
+  if (typeof value !== "object" || value === null || Array.isArray(value)) return false;
+  // The call is slow, and nearly every object can be spared it.
+  return !("rawJSON" in value && JSON.isRawJSON(value));
 }
 
 /** Up to 15 digits with a modest exponent always survive a double. */

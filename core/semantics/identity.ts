@@ -30,12 +30,11 @@ export function fieldsOf(args: Json, rule: RuleSpec, created: CreatedIds): Field
   return fields;
 
   function collect(value: Json, path: string, here: Pattern[], into: Fields): void {
-    const is = (role: Role): boolean => here.some((pattern) => pattern[0] === role && pattern[1] === "");
-    if (is("ignore") || (is("key") && !is("identity"))) return;
-    const list = rule.identity === undefined || is("identity") ? into.identity : into.others;
+    if (applies(here, "ignore") || (applies(here, "key") && !applies(here, "identity"))) return;
+    const list = rule.identity === undefined || applies(here, "identity") ? into.identity : into.others;
     const before = into.identity.length + into.others.length;
     if (Array.isArray(value)) {
-      const items = is("unordered") ? inOneOrder(value, below(here, "*")) : value;
+      const items = applies(here, "unordered") ? inOneOrder(value, below(here, "*")) : value;
       items.forEach((item, index) => {
         collect(item, `${path}[${index}]`, below(here, String(index)), into);
       });
@@ -44,7 +43,7 @@ export function fieldsOf(args: Json, rule: RuleSpec, created: CreatedIds): Field
         collect(value[key] ?? null, join(path, key), below(here, key), into);
       }
     } else {
-      list.push(leaf(path, value, is("prose"), created));
+      list.push(leaf(path, value, applies(here, "prose"), created));
     }
     // An empty container is still a value. The arguments themselves may be empty without being one.
     const isEmpty = into.identity.length + into.others.length === before;
@@ -59,6 +58,10 @@ export function fieldsOf(args: Json, rule: RuleSpec, created: CreatedIds): Field
     });
     return keyed.sort((a, b) => (a.key < b.key ? -1 : Number(a.key > b.key))).map(({ item }) => item);
   }
+}
+
+function applies(patterns: Pattern[], role: Role): boolean {
+  return patterns.length > 0 && patterns.some((pattern) => pattern[0] === role && pattern[1] === "");
 }
 
 function below(patterns: Pattern[], key: string): Pattern[] {

@@ -72,7 +72,8 @@ export function resultPart(
 /** An MCP server reports failure inside its result, and the OpenAI Agents SDK in a fixed sentence. */
 export function reportsFailure(text: string): boolean {
   if (text.startsWith("An error occurred while running the tool")) return true;
-  return text.includes("isError") && at(decoded(text), "isError") === true;
+  // A capital is rare, and so much faster to look for.
+  return text.includes("Error") && text.includes("isError") && at(decoded(text), "isError") === true;
 }
 
 /** A list of text blocks reads as its text, so that one result is the same in every format. */

@@ -62,10 +62,15 @@ function unwrap(value: JsonObject): { message: JsonObject; shape: string } | und
 
 function readContent(content: Json | undefined, entry: Entry): void {
   if (content === undefined || content === null) return;
-  for (const block of Array.isArray(content) ? content : [content]) {
-    if (isObject(block)) entry.parts.push(...(knownBlock(block, entry) ?? plainBlock(block)));
-    else entry.parts.push({ kind: "text", text: asText(block) });
-  }
+  entry.parts = Array.isArray(content)
+    ? content.flatMap((block) => partsOf(block, entry))
+    : partsOf(content, entry);
+}
+
+function partsOf(block: Json, entry: Entry): Part[] {
+  return isObject(block)
+    ? (knownBlock(block, entry) ?? plainBlock(block))
+    : [{ kind: "text", text: asText(block) }];
 }
 
 function knownBlock(block: JsonObject, entry: Entry): Part[] | undefined {
@@ -95,9 +100,9 @@ function plainBlock(block: JsonObject): Part[] {
 }
 
 function readResults(message: JsonObject, content: Json | undefined, entry: Entry): void {
-  const blocks = Array.isArray(content) && message.tool_call_id === undefined ? content.filter(isObject) : [];
-  entry.parts = blocks.flatMap((block) => knownBlock(block, entry) ?? []);
-  if (entry.parts.length === 0) entry.parts.push(toolMessage(message));
+  if (Array.isArray(content) && message.tool_call_id === undefined)
+    entry.parts = content.filter(isObject).flatMap((block) => knownBlock(block, entry) ?? []);
+  if (entry.parts.length === 0) entry.parts = [toolMessage(message)];
 }
 
 function readReply(message: JsonObject, entry: Entry): void {
