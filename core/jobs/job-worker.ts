@@ -5,6 +5,7 @@ import { PROMOTE_TASKS } from "../promote/tasks.ts";
 import { REPLAY_TASKS } from "../replay/tasks.ts";
 import { REVIEW_TASKS } from "../review/tasks.ts";
 import { Store } from "../store/store.ts";
+import { Crew } from "../threads/crew.ts";
 import { TOOLS_TASKS } from "../tools/tasks.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Context } from "./task.ts";
@@ -49,7 +50,8 @@ export default async function runTask({
   };
   try {
     onProgress(0);
-    using store = new Store(workspace);
+    // The two sides are imported at once, a thread each, and a crew for both would add more memory than speed.
+    using store = new Store(workspace, name === "import" ? new Crew("store-worker", 0) : undefined);
     return { state: "done", result: await TASKS[name]({ workspace, store, onProgress }, input as never) };
   } catch (error) {
     if (Atomics.load(isCancelled, 0)) return { state: "cancelled" };

@@ -10,7 +10,8 @@ const BYTES_PER_THREAD = {
   "store-worker": 8e6,
 } satisfies Partial<Record<WorkerName, number>>;
 
-const MAX_THREADS = 8;
+/** Each holds some 50 MiB, and the thread that reads and stores could not keep many more busy. */
+const MAX_THREADS = 3;
 const QUEUED_PER_THREAD = 2;
 /** How many results may wait behind an earlier one that is not ready. */
 const MAX_WAITING = 32;
@@ -27,19 +28,19 @@ export interface Work<Task, Result> {
 export class Crew implements Disposable {
   readonly #worker: keyof typeof BYTES_PER_THREAD;
   #pool: Piscina | undefined;
-  #isHiring = true;
+  #vacancies: number;
   #room = 0;
 
-  constructor(worker: keyof typeof BYTES_PER_THREAD) {
+  constructor(worker: keyof typeof BYTES_PER_THREAD, maxThreads = MAX_THREADS) {
     this.#worker = worker;
+    this.#vacancies = Math.min(availableParallelism() - 1, maxThreads);
   }
 
   /** Starts as many workers as so much input is worth, unless it has some already. */
   async hire(bytes: number): Promise<void> {
-    const worth = Math.floor(bytes / BYTES_PER_THREAD[this.#worker]);
-    const threads = Math.min(availableParallelism() - 1, MAX_THREADS, worth);
-    if (!this.#isHiring || threads < 1) return;
-    this.#isHiring = false;
+    const threads = Math.min(this.#vacancies, Math.floor(bytes / BYTES_PER_THREAD[this.#worker]));
+    if (threads < 1) return;
+    this.#vacancies = 0;
     const size = { minThreads: threads, maxThreads: threads, concurrentTasksPerWorker: QUEUED_PER_THREAD };
     this.#pool = await startPool(this.#worker, size);
     this.#room = threads * QUEUED_PER_THREAD;

@@ -12,6 +12,8 @@ export type WorkerName = keyof typeof WORKERS;
 
 /** Nearly all that a worker allocates dies within one run, so V8's larger default only costs memory. */
 const YOUNG_MB = 24;
+/** From 2 GiB up, V8 lets a heap grow fourfold between collections, and below that twofold. */
+const OLD_MB = 2000;
 
 export async function startPool(worker: WorkerName, options: Partial<Piscina["options"]>): Promise<Piscina> {
   const { Piscina } = await import("piscina");
@@ -19,7 +21,7 @@ export async function startPool(worker: WorkerName, options: Partial<Piscina["op
   return new Piscina({
     filename: new URL(path, import.meta.url).href,
     recordTiming: false,
-    resourceLimits: { maxYoungGenerationSizeMb: YOUNG_MB },
+    resourceLimits: { maxYoungGenerationSizeMb: YOUNG_MB, maxOldGenerationSizeMb: OLD_MB },
     ...options,
   });
 }
