@@ -46,7 +46,7 @@ export function writeCorpus(dir: string, pairs: number, seed: number): Corpus {
   return { baseline, candidate, tools };
 }
 
-export function* generatePairs(
+function* generatePairs(
   pairs: number,
   seed: number,
 ): Generator<Record<"baseline" | "candidate", JsonObject>> {

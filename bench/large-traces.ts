@@ -30,7 +30,7 @@ function nativeRun(run: number): string {
 }
 
 /** One JSON list of native runs, on a single line. */
-export const writeJsonArray: Writer = async (path, bytes) => {
+const writeJsonArray: Writer = async (path, bytes) => {
   const runs = Math.ceil(bytes / nativeRun(10_000).length);
   function* text(): Generator<string> {
     for (let run = 0; run < runs; run++) yield (run === 0 ? "[" : ",") + nativeRun(run);
@@ -110,8 +110,8 @@ async function writeOtlp(path: string, bytes: number, spansPerRequest: number): 
   return runs;
 }
 
-export const writeOtlpLines: Writer = (path, bytes) => writeOtlp(path, bytes, 128);
-export const writeOtlpDocument: Writer = (path, bytes) => writeOtlp(path, bytes, Infinity);
+const writeOtlpLines: Writer = (path, bytes) => writeOtlp(path, bytes, 128);
+const writeOtlpDocument: Writer = (path, bytes) => writeOtlp(path, bytes, Infinity);
 
 export const WRITERS: Record<string, Writer> = {
   array: writeJsonArray,

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import type { Workspace } from "../core/workspace/workspace.ts";
 import { runDesktop } from "./desktop.ts";
+import { untilStopped } from "./until-stopped.ts";
 
 export interface ServeOptions {
   port?: number;
@@ -29,16 +30,4 @@ export async function serveUntilStopped(workspace: Workspace, options: ServeOpti
       await app.close();
     }
   });
-}
-
-/** Listens until `work` has wound up, since one Ctrl+C arrives twice when a parent passes it on. */
-export async function untilStopped<T>(work: (stop: AbortSignal) => Promise<T>): Promise<T> {
-  const controller = new AbortController();
-  const abort = (): void => controller.abort();
-  process.on("SIGINT", abort).on("SIGTERM", abort);
-  try {
-    return await work(controller.signal);
-  } finally {
-    process.off("SIGINT", abort).off("SIGTERM", abort);
-  }
 }

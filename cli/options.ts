@@ -1,6 +1,8 @@
+import { existsSync } from "node:fs";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { HandPair } from "../core/compare/pairing.ts";
 import type { SideName } from "../core/compare/result.ts";
+import { InputError } from "../core/errors.ts";
 import type { Budget } from "../core/replay/meter.ts";
 import { REPORT_FORMATS } from "../core/report/formats.ts";
 import type { Selection } from "../core/runs/selection.ts";
@@ -113,13 +115,30 @@ export function sideInputs(
   };
 }
 
-/** The workspace that was named or lies above, if any. */
+export function hasSelection({
+  caseFrom,
+  feedbackFrom,
+  baselineWhere,
+  candidateWhere,
+  pair,
+}: SideOptions): boolean {
+  return Boolean(caseFrom || feedbackFrom || baselineWhere || candidateWhere || pair);
+}
+
+/** The workspace that was named or lies above, if any. A mistyped name must not read as one with no policy. */
 export function nearbyWorkspace({ workspace }: GlobalOptions): Workspace | undefined {
-  return workspace === undefined ? findWorkspace(process.cwd()) : workspaceAt(workspace);
+  if (workspace === undefined) return findWorkspace(process.cwd());
+  if (!existsSync(workspace)) throw new InputError(`${workspaceAt(workspace).dir}: no such workspace`);
+  return workspaceAt(workspace);
 }
 
 export function workspaceOf(options: GlobalOptions): Workspace {
   return nearbyWorkspace(options) ?? defaultWorkspace();
+}
+
+/** For a command that may start a workspace, and so may name a folder that is not there yet. */
+export function workspaceToFill(options: GlobalOptions): Workspace {
+  return options.workspace === undefined ? workspaceOf(options) : workspaceAt(options.workspace);
 }
 
 export function repeatable<T>(parse: (text: string) => T): (text: string, earlier?: T[]) => T[] {

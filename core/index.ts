@@ -5,7 +5,7 @@ import { execFile } from "node:child_process";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { CaseReport } from "./compare/report.ts";
-import { type Counts, noCounts, overallVerdict, type Verdict } from "./compare/result.ts";
+import { type Counts, countsOf, overallVerdict, type Verdict } from "./compare/result.ts";
 import { InputError } from "./errors.ts";
 import * as pure from "./promote/route.ts";
 import * as watching from "./promote/router.ts";
@@ -51,10 +51,10 @@ export async function compare(
   { tools, packs = [] }: { tools: string; packs?: string[] },
 ): Promise<Comparison> {
   if (IS_OLD_NODE) {
-    // A workspace that is not there, so that none nearby adds its packs.
+    // A folder with no workspace, so that none nearby adds its packs.
     const options = [
       `--tools=${tools}`,
-      `--workspace=${resolve(tools, "..", "no-workspace")}`,
+      `--workspace=${fileURLToPath(new URL(".", import.meta.url))}`,
       ...packs.map((path) => `--pack=${path}`),
     ];
     return command("compare", resolve(baseline), resolve(candidate), ...options);
@@ -72,8 +72,7 @@ export async function compare(
     { baseline: { path: baseline }, candidate: { path: candidate } },
     rulebook,
   );
-  const counts = noCounts();
-  for (const { verdict } of cases) counts[verdict]++;
+  const counts = countsOf(cases);
   return {
     verdict: overallVerdict(counts),
     counts,

@@ -4,7 +4,7 @@ import { expect, type Locator, type Page } from "@playwright/test";
 import { writeDemoFiles } from "../fixtures/demo/files.ts";
 import type { Sides } from "../fixtures/demo/scenarios.ts";
 
-export const PASSPHRASE = "correct horse battery";
+const PASSPHRASE = "correct horse battery";
 
 /** Drops files on the window, as from a file manager. */
 export async function drop(page: Page, ...paths: string[]): Promise<void> {

@@ -1,15 +1,15 @@
 import { dirname } from "node:path";
 import { demoWorkspace, workspaceAt } from "../../core/workspace/workspace.ts";
 import { openApp, serveUntilStopped } from "../open-app.ts";
-import { type GlobalOptions, workspaceOf } from "../options.ts";
+import { type GlobalOptions, workspaceToFill } from "../options.ts";
 import { print } from "../output.ts";
 
 export function open(options: GlobalOptions): Promise<void> {
-  return openApp(workspaceOf(options));
+  return openApp(workspaceToFill(options));
 }
 
 export function serve(options: GlobalOptions & { port?: number }): Promise<void> {
-  return serveUntilStopped(workspaceOf(options), options);
+  return serveUntilStopped(workspaceToFill(options), options);
 }
 
 export async function demo(options: GlobalOptions & { open: boolean }): Promise<void> {

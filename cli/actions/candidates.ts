@@ -9,7 +9,7 @@ import { candidateDetail, candidateLines, casesBehind, inboxOf } from "../../cor
 import { loadCandidate } from "../../core/replay/candidate.ts";
 import { visibleLine } from "../../core/words.ts";
 import { SHARED } from "../../core/workspace/workspace.ts";
-import { type GlobalOptions, workspaceOf } from "../options.ts";
+import { type GlobalOptions, workspaceToFill } from "../options.ts";
 import { badge, EXIT, print } from "../output.ts";
 import { caseLines, detailLines, listLines } from "../text/promotion.ts";
 import { existingWorkspace, type TrustOptions } from "./audit.ts";
@@ -58,7 +58,7 @@ export async function add(file: string | undefined, options: AddOptions): Promis
   const details = { taskClass, fallback, name, level, shadow, author, scope: parseScope(options.scope) };
   const origin: Origin =
     comparison === undefined ? { candidate: await loadCandidate(file as string) } : { comparison, type };
-  using site = openSite(options, workspaceOf(options));
+  using site = openSite(options, workspaceToFill(options));
   const id = await register(site, origin, details, new Date());
   const detail = candidateDetail(await Desk.open(site, new Date()), id);
   print(options, detail, () => detailLines(detail));

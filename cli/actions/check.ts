@@ -3,14 +3,16 @@ import { readLedger } from "../../core/ledger/ledger.ts";
 import { checkEvidence } from "../../core/ledger/standing.ts";
 import { loadTrust, type Trust } from "../../core/ledger/trust.ts";
 import { trustedPacks } from "../../core/policy/files.ts";
+import { loadCandidate } from "../../core/replay/candidate.ts";
 import { compareSides } from "../../core/review/compare-sides.ts";
 import { readPack } from "../../core/review/pack.ts";
 import { NO_SEMANTICS, parseSemantics } from "../../core/semantics/semantics.ts";
-import type { ComparisonRequest } from "../../core/store/comparisons.ts";
+import type { ComparisonRequest, Recipe } from "../../core/store/comparisons.ts";
+import type { SideSummary } from "../../core/store/sides.ts";
 import { Store } from "../../core/store/store.ts";
 import { toolsPath } from "../../core/workspace/tools.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
-import { type SideOptions, workspaceOf } from "../options.ts";
+import { hasSelection, type SideOptions, workspaceOf } from "../options.ts";
 import { EXIT, print, warnOfProblems } from "../output.ts";
 import { checkLines } from "../text/ledger.ts";
 import { existingWorkspace, type TrustOptions } from "./audit.ts";
@@ -43,8 +45,19 @@ export async function check(
   if (trust.anchored || packs.length > 0) request.packs = packs;
 
   const { id, verdict, counts, evidence, ...sides } = await compareSides(store, request, new Date());
-  const answer = checkEvidence({ ledger: await readLedger(workspace, trust), trust, evidence, verdict });
-  const isOnlyUnverifiable = verdict === "unverifiable" && !answer.rejection;
+  const { candidateFile } = options;
+  const isStale =
+    !!candidateFile &&
+    candidate === undefined &&
+    !(await isMadeWith(candidateFile, request, sides.candidate));
+  const answer = checkEvidence({
+    ledger: await readLedger(workspace, trust),
+    trust,
+    evidence,
+    verdict,
+    isStale,
+  });
+  const isOnlyUnverifiable = verdict === "unverifiable" && !answer.rejection && !isStale;
   process.exitCode = answer.ok ? EXIT.pass : isOnlyUnverifiable ? EXIT.unverifiable : EXIT.hold;
   for (const side of [sides.baseline, sides.candidate]) warnOfProblems(side.problems, side.unreadable);
   print(options, { ...answer, verdict, counts, id, evidence }, () => checkLines(answer, counts));
@@ -59,12 +72,23 @@ async function trustedTools(trust: Trust, workspace: Workspace, named?: string):
 }
 
 async function fromPack(store: Store, path: string, options: CheckOptions): Promise<ComparisonRequest> {
-  const { caseFrom, feedbackFrom, baselineWhere, candidateWhere, pair, candidateFile } = options;
-  if (caseFrom || feedbackFrom || baselineWhere || candidateWhere || pair) {
+  if (hasSelection(options)) {
     throw new InputError(
       "a pack's runs are already selected and paired, so those options do not apply to it",
     );
   }
   const { request } = await readPack(store, { path });
-  return { ...request, candidateFiles: candidateFile?.map(fileDigest) ?? request.candidateFiles };
+  return request;
+}
+
+/** A pack's runs are evidence only for the files that it was made with. A replay's are its candidate file. */
+async function isMadeWith(
+  files: string[],
+  { candidateFiles }: Recipe,
+  { origins }: SideSummary,
+): Promise<boolean> {
+  const isReplay = origins.some((origin) => origin !== "imported");
+  const digestOf = async (path: string) => (isReplay ? (await loadCandidate(path)).digest : fileDigest(path));
+  const digests = await Promise.all(files.map(digestOf));
+  return digests.sort().join() === candidateFiles.toSorted().join();
 }

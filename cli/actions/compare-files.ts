@@ -1,6 +1,6 @@
 import { compareFiles } from "../../core/compare/compare-files.ts";
 import type { ReportedCase } from "../../core/compare/report.ts";
-import { noCounts, overallVerdict } from "../../core/compare/result.ts";
+import { countsOf, overallVerdict } from "../../core/compare/result.ts";
 import { calibrate } from "../../core/noise/calibrate.ts";
 import { packPaths } from "../../core/policy/folder.ts";
 import type { PackSpec } from "../../core/policy/pack-format.ts";
@@ -52,8 +52,7 @@ export async function printCompared(
   { id, cases, problems, hasPacks }: Compared,
   { json }: { json?: boolean },
 ): Promise<void> {
-  const counts = noCounts();
-  for (const { verdict } of cases) counts[verdict]++;
+  const counts = countsOf(cases);
   const verdict = overallVerdict(counts);
   const noise = calibrate(cases.flatMap((one) => one.noise ?? []));
   process.exitCode = EXIT[verdict];

@@ -1,3 +1,4 @@
+import { InputError } from "../../core/errors.ts";
 import { workspacePacks } from "../../core/policy/files.ts";
 import { compareSides } from "../../core/review/compare-sides.ts";
 import { openPack, writePack } from "../../core/review/pack.ts";
@@ -6,7 +7,14 @@ import { forget, prune, type Removed } from "../../core/store/prune.ts";
 import { Store } from "../../core/store/store.ts";
 import { plural } from "../../core/words.ts";
 import { clearAbandonedScratch } from "../../core/workspace/scratch.ts";
-import { type GlobalOptions, nearbyWorkspace, type SideOptions, workspaceOf } from "../options.ts";
+import {
+  type GlobalOptions,
+  hasSelection,
+  nearbyWorkspace,
+  type SideOptions,
+  workspaceOf,
+  workspaceToFill,
+} from "../options.ts";
 import { print, short, warnOfProblems } from "../output.ts";
 import { verdictLines } from "../text/comparison.ts";
 import { importSides } from "./save.ts";
@@ -18,6 +26,13 @@ export async function pack(
   candidate: string | undefined,
   options: SideOptions & { out: string },
 ): Promise<void> {
+  if (
+    candidate === undefined &&
+    (options.tools || options.pack || options.candidateFile || hasSelection(options))
+  )
+    throw new InputError(
+      "a saved comparison is packed as it was made. To change its options, name two files",
+    );
   using store = new Store(candidate === undefined ? workspaceOf(options) : undefined);
   let id = first;
   if (candidate !== undefined) {
@@ -41,7 +56,7 @@ export async function pack(
 }
 
 export async function open(path: string, options: GlobalOptions): Promise<void> {
-  const workspace = workspaceOf(options);
+  const workspace = workspaceToFill(options);
   using store = new Store(workspace);
   const summary = await openPack(store, { path }, new Date());
   print(options, summary, () => [

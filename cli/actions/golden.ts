@@ -6,7 +6,6 @@ import { planScore, runScore } from "../../core/evaluate/scoring.ts";
 import type { Source } from "../../core/import/source.ts";
 import { Store } from "../../core/store/store.ts";
 import { writeAtomically } from "../../core/workspace/atomic.ts";
-import { untilStopped } from "../open-app.ts";
 import {
   type BudgetOptions,
   budgetOf,
@@ -16,6 +15,7 @@ import {
 } from "../options.ts";
 import { EXIT, print, progressUntil, short, tell } from "../output.ts";
 import { evaluationLines } from "../text/evaluation.ts";
+import { untilStopped } from "../until-stopped.ts";
 import { getConsent } from "./consent.ts";
 import { semanticsFor } from "./semantics.ts";
 

@@ -8,7 +8,7 @@ import {
 import { loadTrust, trustKey, whyNotApprover } from "../../core/ledger/trust.ts";
 import { visibleLine } from "../../core/words.ts";
 import { SHARED } from "../../core/workspace/workspace.ts";
-import { type GlobalOptions, workspaceOf } from "../options.ts";
+import { type GlobalOptions, workspaceOf, workspaceToFill } from "../options.ts";
 import { print } from "../output.ts";
 import { askPassphrase } from "../prompts.ts";
 
@@ -45,7 +45,7 @@ export function trustOwnKey(name: string | undefined, options: GlobalOptions): v
 }
 
 function trust(identity: Identity, options: GlobalOptions): void {
-  const workspace = workspaceOf(options);
+  const workspace = workspaceToFill(options);
   trustKey(workspace, identity.principal, identity.publicKey);
   print(options, identity, () => [
     `${visibleLine(identity.principal)} (${identity.fingerprint}) is in ${SHARED.signers} of ${workspace.dir}.`,

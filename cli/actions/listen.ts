@@ -14,9 +14,9 @@ import { readText } from "../../core/workspace/files.ts";
 import { PRIVATE } from "../../core/workspace/workspace.ts";
 import { newSecret } from "../guard.ts";
 import { serve } from "../host.ts";
-import { untilStopped } from "../open-app.ts";
 import { print, warn } from "../output.ts";
 import { arrivalLines } from "../text/rollout.ts";
+import { untilStopped } from "../until-stopped.ts";
 import type { TrustOptions } from "./audit.ts";
 import { openSite } from "./site.ts";
 

@@ -1,13 +1,8 @@
-import { readRuns } from "../../core/evaluate/attempts.ts";
 import { readPolicyPack, workspacePacks } from "../../core/policy/files.ts";
-import {
-  checkRuns,
-  flipReport,
-  type RecordedCall,
-  type Ruling,
-  storedRuns,
-} from "../../core/policy/review.ts";
+import { checkRuns, flipReport, type RecordedCall, type Ruling } from "../../core/policy/review.ts";
+import { readRuns } from "../../core/runs/read-runs.ts";
 import { compileRules, type Rules } from "../../core/semantics/rules.ts";
+import { storedRuns } from "../../core/store/sides.ts";
 import { plural, visibleLine } from "../../core/words.ts";
 import { type GlobalOptions, nearbyWorkspace } from "../options.ts";
 import { badge, EXIT, print } from "../output.ts";

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { InputError } from "../../core/errors.ts";
-import { readRuns } from "../../core/evaluate/attempts.ts";
 import { type CaseDraft, draftFromComparison, draftFromRun } from "../../core/evaluate/case-draft.ts";
 import { addCase } from "../../core/evaluate/golden.ts";
 import { caseNumbers } from "../../core/review/cases.ts";
+import { readRuns } from "../../core/runs/read-runs.ts";
 import { loadComparison } from "../../core/store/comparisons.ts";
 import { visible } from "../../core/words.ts";
 import type { GlobalOptions } from "../options.ts";

@@ -19,15 +19,16 @@ import { importSide } from "../../core/store/sides.ts";
 import { Store } from "../../core/store/store.ts";
 import { plural, visibleLine } from "../../core/words.ts";
 import { adoptSemantics } from "../../core/workspace/tools.ts";
-import { untilStopped } from "../open-app.ts";
 import {
   type BudgetOptions,
   budgetOf,
   type GlobalOptions,
   nearbyWorkspace,
   workspaceOf,
+  workspaceToFill,
 } from "../options.ts";
 import { EXIT, print, progressUntil, tell } from "../output.ts";
+import { untilStopped } from "../until-stopped.ts";
 import { getConsent } from "./consent.ts";
 import type { ReplayOptions } from "./replay.ts";
 import type { ReportOptions } from "./report.ts";
@@ -44,7 +45,7 @@ export async function start(input: SideInput, candidate: Candidate, options: Rep
   const noise = options.noise === undefined ? undefined : await loadCandidate(options.noise);
   const candidates = candidatesOf({ candidate, noise });
   const isKept = options.save || options.trialBatch || needsConsent(disclosureOf(candidates));
-  const workspace = isKept ? workspaceOf(options) : nearbyWorkspace(options);
+  const workspace = isKept ? workspaceToFill(options) : nearbyWorkspace(options);
   const [tools, packs] = [
     semanticsFor(options.tools, workspace).text,
     workspacePacks(workspace, options.pack),

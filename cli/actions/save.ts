@@ -7,11 +7,11 @@ import { resultsOf } from "../../core/review/cases.ts";
 import { compareSides } from "../../core/review/compare-sides.ts";
 import { type ComparisonRequest, loadComparison } from "../../core/store/comparisons.ts";
 import { discardUnused } from "../../core/store/prune.ts";
-import { importSide, loadSide } from "../../core/store/sides.ts";
+import { importSide, problemsOf } from "../../core/store/sides.ts";
 import { Store } from "../../core/store/store.ts";
 import type { Crew } from "../../core/threads/crew.ts";
 import { adoptSemantics } from "../../core/workspace/tools.ts";
-import { nearbyWorkspace, type SideOptions, sideInputs, workspaceOf } from "../options.ts";
+import { nearbyWorkspace, type SideOptions, sideInputs, workspaceToFill } from "../options.ts";
 import type { CompareOptions } from "./compare.ts";
 import { type Compared, printCompared } from "./compare-files.ts";
 import { type ReportOptions, writeReport } from "./report.ts";
@@ -24,7 +24,7 @@ export async function compareInStore(
   candidate: string,
   options: CompareOptions,
 ): Promise<void> {
-  const workspace = options.save ? workspaceOf(options) : undefined;
+  const workspace = options.save ? workspaceToFill(options) : undefined;
   const tools = semanticsFor(options.tools, workspace ?? nearbyWorkspace(options)).text;
   const packs = workspacePacks(workspace ?? nearbyWorkspace(options), options.pack);
   using store = new Store(workspace, crew);
@@ -49,14 +49,11 @@ export function printStored(store: Store, id: string, options: ReportOptions): P
 
 function savedReport(store: Store, id: string): Compared {
   const comparison = loadComparison(store, id);
-  const { baseline, candidate, packs } = comparison.summary;
   return {
     id: store.workspace ? id : undefined,
-    hasPacks: !!packs,
+    hasPacks: !!comparison.summary.packs,
     cases: Array.from(resultsOf(store, comparison), reportCase),
-    problems: [baseline, candidate].flatMap(({ digest }) =>
-      loadSide(store, digest).unreadable.map((run) => run.problem),
-    ),
+    problems: problemsOf(store, comparison.summary),
   };
 }
 

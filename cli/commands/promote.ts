@@ -20,11 +20,13 @@ export function addPromoteCommands(program: Command): void {
   program
     .command("shadow <runs>")
     .description("judge the candidates in shadow on a file or folder of live runs")
+    .option(...TRUSTED_REF)
     .action(lazily(async () => (await rollout()).shadow));
 
   program
     .command("outcomes <file>")
     .description("take in a runtime's canary outcomes")
+    .option(...TRUSTED_REF)
     .action(lazily(async () => (await rollout()).outcomes));
 
   program
@@ -92,6 +94,7 @@ function addCandidateCommands(candidate: Command): void {
         "runtime",
       ]),
     )
+    .option(...TRUSTED_REF)
     .action(lazily(async () => (await candidates()).add));
 
   candidate
@@ -105,6 +108,7 @@ function addCandidateCommands(candidate: Command): void {
     .description("list the cases behind one predicate of its gate")
     .option("--offset <n>", "skip this many", parseWhole, 0)
     .option("--limit <n>", "show this many", parseWhole, 100)
+    .option(...TRUSTED_REF)
     .action(lazily(async () => (await candidates()).cases));
 
   candidate
@@ -116,6 +120,7 @@ function addCandidateCommands(candidate: Command): void {
     .option("--by-name", "find those by their case's name")
     .option("--name <name>", "what the policy calls this check (default: the file's or the set's name)")
     .option("--baseline <report>", "the baseline's score report")
+    .option(...TRUSTED_REF)
     .action(lazily(async () => (await candidates()).check));
 
   candidate
@@ -133,6 +138,7 @@ function addCandidateCommands(candidate: Command): void {
     withSigner(candidate.command(`${name} <id>`))
       .description(description)
       .option("--shown <digest>", 'sign only if it is still as "candidate show" printed it')
+      .option(...TRUSTED_REF)
       .action(lazily(async () => (await decisions()).decide.bind(undefined, kind)));
   }
 

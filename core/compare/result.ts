@@ -148,3 +148,9 @@ export function firstDivergence({ findings: [first] }: TrialResult): CallPair | 
 export function noCounts(): Counts {
   return { pass: 0, hold: 0, unverifiable: 0 };
 }
+
+export function countsOf(cases: { verdict: Verdict }[]): Counts {
+  const counts = noCounts();
+  for (const { verdict } of cases) counts[verdict]++;
+  return counts;
+}

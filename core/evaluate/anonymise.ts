@@ -82,7 +82,7 @@ export class Anonymiser {
     const escaped = [...this.#known.values()]
       .map(({ from }) => from)
       .sort((a, b) => b.length - a.length)
-      .map((text) => [text.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"), text.length] as const)
+      .map((text) => [RegExp.escape(text), text.length] as const)
       .map(([text, length]) => (length < SHORTEST_IN_PROSE ? `^${text}$` : text));
     // Scripts that put no space between words have no edges to ask for.
     const edge = "[\\p{Script=Latin}\\p{Script=Cyrillic}\\p{Script=Greek}\\d]";

@@ -1,14 +1,14 @@
 import * as z from "zod";
-import { InputError } from "../errors.ts";
-import { readBlocks, type Source } from "../import/source.ts";
+import type { Source } from "../import/source.ts";
 import { isObject, type Json, type JsonObject } from "../json/exact.ts";
 import { outputOf } from "../replay/outputs.ts";
+import { readRuns } from "../runs/read-runs.ts";
 import { unnaturalEnd } from "../runs/readiness.ts";
-import { answerOf, isUnreadable, type Run } from "../runs/run.ts";
-import { requireRuns, type SideInput, selectedRuns } from "../runs/side.ts";
+import { answerOf, type Run } from "../runs/run.ts";
+import type { SideInput } from "../runs/side.ts";
 import { Facts, looksLikeError } from "../semantics/outcome.ts";
 import type { Rules } from "../semantics/rules.ts";
-import { amountSchema, idSchema, readJsonLines } from "./json-files.ts";
+import { amountSchema, idSchema, readJsonLines } from "../workspace/json-files.ts";
 
 /** One try at a golden case, as its checks see it. */
 export interface Attempt {
@@ -46,19 +46,6 @@ export async function* recordedAttempts(source: Source): AsyncGenerator<Attempt>
       latencyMs: value.latency_ms ?? undefined,
     };
   }
-}
-
-/** The runs of a trace in any format. One that cannot be read might be the one that matters, so it is an error. */
-export async function* readRuns(input: SideInput): AsyncGenerator<Run> {
-  let count = 0;
-  for await (const block of readBlocks(input)) {
-    for (const run of selectedRuns(block, input)) {
-      if (isUnreadable(run)) throw new InputError(run.problem);
-      count++;
-      yield run;
-    }
-  }
-  requireRuns(input, count, []);
 }
 
 export async function* importedAttempts(input: SideInput, rules: Rules): AsyncGenerator<Attempt> {

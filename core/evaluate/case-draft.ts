@@ -2,13 +2,13 @@ import { conductOf } from "../compare/conduct.ts";
 import { InputError } from "../errors.ts";
 import { digestOf } from "../json/digest.ts";
 import { isObject, type Json, type JsonObject } from "../json/exact.ts";
+import { loadTrial } from "../review/case-detail.ts";
 import { loadCase } from "../review/cases.ts";
 import { type Run, userMessages } from "../runs/run.ts";
 import { Facts } from "../semantics/outcome.ts";
-import { compileRules, type Rules, ruleFor } from "../semantics/rules.ts";
-import { parseSemantics } from "../semantics/semantics.ts";
+import { type Rules, ruleFor } from "../semantics/rules.ts";
+import { rulesIn } from "../semantics/semantics.ts";
 import type { Comparison } from "../store/comparisons.ts";
-import { loadRun } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
 import { Anonymiser, type Replacement } from "./anonymise.ts";
 import { valueAt } from "./assertion.ts";
@@ -76,15 +76,13 @@ export function draftFromComparison(
   number: number,
   named?: string[],
 ): CaseDraft {
-  const { result, runs } = loadCase(store, comparison, number);
-  const [trial] = result.trials;
-  const [baseline, candidate] = (["baseline", "candidate"] as const).map((side) => {
-    const id = runs[side][trial[side]?.index ?? -1];
-    return id === undefined ? undefined : loadRun(store, id);
-  });
+  const {
+    trial,
+    runs: [baseline, candidate],
+  } = loadTrial(store, loadCase(store, comparison, number), 0);
   const source = baseline ?? candidate;
   if (!source) throw new InputError("this case has no run that could be read");
-  const rules = compileRules(parseSemantics(comparison.recipe.tools, "the tool semantics").spec);
+  const rules = rulesIn(comparison.recipe.tools);
   const conduct = baseline && conductOf(baseline, rules);
   const material = { input: inputOf(source), runs: [baseline ?? [], candidate ?? []].flat() };
   if (!baseline || conduct?.ineligible.length !== 0) return draftCase("regression", material, named);

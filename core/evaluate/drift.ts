@@ -1,12 +1,12 @@
 import { InputError } from "../errors.ts";
 import type { Source } from "../import/source.ts";
 import { canonicalJson, isObject } from "../json/exact.ts";
+import { readRuns } from "../runs/read-runs.ts";
 import type { SideInput } from "../runs/side.ts";
-import { readRuns } from "./attempts.ts";
+import { firstJsonLine, jsonSchema, readJsonLines } from "../workspace/json-files.ts";
 import { type CaseDraft, draftCase, inputOf } from "./case-draft.ts";
 import { type Feature, featuresOf, type Sample } from "./drift-features.ts";
 import { type GoldenSet, loadGolden } from "./golden.ts";
-import { firstJsonLine, jsonSchema, readJsonLines } from "./json-files.ts";
 import { ALPHA } from "./paired.ts";
 import { holm } from "./two-sample.ts";
 

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { withoutNearMisses } from "../workspace/json-files.ts";
 import { envelopeOf, uniqueBy } from "./envelope.ts";
 
 export const ACCEPTANCE = "EVAL_ACCEPTANCE_";
@@ -86,11 +87,14 @@ export const evalSetSchema = envelopeOf(
 );
 
 /** What a replayed change came to. `case` is read only from a candidate's own outcomes. */
-export const replayOutcomeSchema = z.object({
-  case: z.string().optional(),
-  ...facts,
-  verification_failures: z.array(layerCount).default([]),
-});
+export const replayOutcomeSchema = withoutNearMisses(
+  {
+    case: z.string().optional(),
+    ...facts,
+    verification_failures: z.array(layerCount).default([]),
+  },
+  /^ver.*fail|^fail/i,
+);
 
 export type EvalCase = z.infer<typeof evalCase>;
 export type ReplayOutcome = z.infer<typeof replayOutcomeSchema>;

@@ -1,12 +1,13 @@
 import { readFileSync, statSync } from "node:fs";
-import { type Counts, noCounts, overallVerdict, type Verdict } from "../compare/result.ts";
+import { type Counts, countsOf, overallVerdict, type Verdict } from "../compare/result.ts";
 import { fileError, InputError } from "../errors.ts";
 import type { OutsideCheck } from "../gate/check.ts";
 import { atLeast, atMost, type Gate, gateOf, rateOf } from "../gate/predicate.ts";
 import type { Source } from "../import/source.ts";
 import { digestOf, sha256 } from "../json/digest.ts";
 import { canonicalJson, parseJson } from "../json/exact.ts";
-import { readText } from "../workspace/files.ts";
+import { filesIn, readText } from "../workspace/files.ts";
+import { parseJsonFile, readJsonLines } from "../workspace/json-files.ts";
 import { parseYaml } from "../workspace/yaml.ts";
 import { plainName } from "./envelope.ts";
 import {
@@ -17,7 +18,6 @@ import {
   type ReplayOutcome,
   replayOutcomeSchema,
 } from "./evalset-format.ts";
-import { filesIn, parseJsonFile, readJsonLines } from "./json-files.ts";
 
 export interface EvalSetRequest {
   set: Source;
@@ -178,10 +178,4 @@ function factsOf({
     severe: canonicalJson(severe),
     verification_failures: failures.join(", ") || "none",
   };
-}
-
-function countsOf(cases: EvalCaseResult[]): Counts {
-  const counts = noCounts();
-  for (const { verdict } of cases) counts[verdict]++;
-  return counts;
 }

@@ -5,10 +5,10 @@ import { fileError, InputError, messageOf } from "../errors.ts";
 import type { Source } from "../import/source.ts";
 import { type Digest, digestOf } from "../json/digest.ts";
 import { writeAtomically } from "../workspace/atomic.ts";
-import { readText } from "../workspace/files.ts";
+import { filesIn, readText } from "../workspace/files.ts";
+import { idSchema, jsonSchema, parseJsonFile, withoutNearMisses } from "../workspace/json-files.ts";
 import { SHARED, type Workspace } from "../workspace/workspace.ts";
 import { parseAssertion } from "./assertion-syntax.ts";
-import { filesIn, idSchema, jsonSchema, parseJsonFile } from "./json-files.ts";
 
 export const setSchema = z.looseObject({
   name: z.string("expected the set's name").min(1),
@@ -32,10 +32,7 @@ function caseSchemaWith(assertion: z.ZodString) {
     held_out: z.boolean().optional().describe("Scored, and hidden from routine reports."),
     tools: z.array(z.string()).optional().describe("The tools that a good run uses. Only drift reads this."),
   };
-  return z.looseObject(shape).superRefine((one, context) => {
-    const keys = Object.keys(one).filter((key) => !Object.hasOwn(shape, key) && MISSPELT.test(key));
-    if (keys.length > 0) context.addIssue({ code: "unrecognized_keys", keys });
-  });
+  return withoutNearMisses(shape, MISSPELT);
 }
 
 /** In scoring, bad syntax fails only its own case. */

@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { canonicalJson, type Json, tryParseJson } from "../json/exact.ts";
+import { canonicalJson, type Json } from "../json/exact.ts";
 import type { Endpoint } from "../replay/candidate-format.ts";
-import { openChat } from "../replay/endpoint/chat.ts";
-import { EndpointFailure } from "../replay/endpoint/gateway.ts";
+import { askForJson } from "../replay/endpoint/chat.ts";
+import { EndpointFailure, Gateway, Line } from "../replay/endpoint/gateway.ts";
 import type { RunnerOptions } from "../replay/task.ts";
 
 export interface Grade {
@@ -20,13 +20,13 @@ Reply with one JSON object and nothing else: {"pass": true or false, "reasons": 
 const gradeSchema = z.object({ pass: z.boolean(), reasons: z.array(z.string()).catch([]) });
 
 export function openGrader(endpoint: Endpoint, options: Pick<RunnerOptions, "meter" | "signal">): Grader {
-  const ask = openChat(endpoint, options);
+  const gateway = new Gateway(endpoint, options);
   return async (asked) => {
     try {
-      const { text, cutOff } = await ask(SYSTEM, canonicalJson(asked));
+      const request = { endpoint, system: SYSTEM, question: canonicalJson(asked) };
+      const { json, cutOff } = await askForJson(request, new Line(gateway, undefined), options.signal);
       if (cutOff !== undefined) return "the grader's reply was cut off";
-      const reply = tryParseJson(text.trim().replace(/^```(?:json)?|```$/g, ""));
-      return gradeSchema.safeParse(reply).data ?? "the grader's reply is not a grade";
+      return gradeSchema.safeParse(json).data ?? "the grader's reply is not a grade";
     } catch (error) {
       if (error instanceof EndpointFailure) return error.message;
       throw error;

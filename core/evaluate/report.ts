@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { readText } from "../workspace/files.ts";
-import { amountSchema as amount, idSchema as id, parseJsonFile } from "./json-files.ts";
+import { amountSchema as amount, idSchema as id, parseJsonFile } from "../workspace/json-files.ts";
 
 const rate = amount.refine((value) => value <= 1, "expected a number from 0 to 1");
 const count = z.int().nonnegative();

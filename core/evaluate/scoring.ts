@@ -3,7 +3,7 @@ import manifest from "../../package.json" with { type: "json" };
 import { InputError } from "../errors.ts";
 import type { Source } from "../import/source.ts";
 import { digestOf } from "../json/digest.ts";
-import { type Candidate, loadCandidate } from "../replay/candidate.ts";
+import { type Candidate, loadCandidate, requirePrices } from "../replay/candidate.ts";
 import { type Endpoint, endpointSchema } from "../replay/candidate-format.ts";
 import { type Disclosure, disclosureOf } from "../replay/disclosure.ts";
 import { type Budget, Meter, Paused } from "../replay/meter.ts";
@@ -53,9 +53,7 @@ export async function planScore(request: ScoreRequest): Promise<ScorePlan> {
   const grader =
     request.grader && set.cases.some(({ rubric }) => rubric) ? readGrader(request.grader) : undefined;
   const asked = [candidate ?? [], grader ? asCandidate(grader) : []].flat();
-  const unpriced = asked.find(({ spec }) => "endpoint" in spec && spec.endpoint && !spec.endpoint.price);
-  if (request.budget?.usd && unpriced)
-    throw new InputError(`${unpriced.name}: a budget in dollars needs a price in its endpoint`);
+  requirePrices(asked, request.budget);
   return { request, set, candidate, grader, disclosure: disclosureOf(asked, { askModel: true }) };
 }
 

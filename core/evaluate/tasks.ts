@@ -1,11 +1,11 @@
 import { basename } from "node:path";
 import type { Source } from "../import/source.ts";
 import type { Context } from "../jobs/task.ts";
-import { flipReport, packEdit, storedRuns } from "../policy/review.ts";
-import { recordOutcomes } from "../qualify/outcomes.ts";
+import { packEdit } from "../policy/edit.ts";
+import { flipReport } from "../policy/review.ts";
 import { needsConsent } from "../replay/disclosure.ts";
-import { compileRules } from "../semantics/rules.ts";
-import { parseSemantics } from "../semantics/semantics.ts";
+import { rulesIn } from "../semantics/semantics.ts";
+import { storedRuns } from "../store/sides.ts";
 import type { Store } from "../store/store.ts";
 import { semanticsText } from "../workspace/tools.ts";
 import { type DriftRequest, measureDrift } from "./drift.ts";
@@ -31,9 +31,7 @@ export const EVALUATE_TASKS = {
   evalset: async ({ store }: Context, request: EvalSetRequest) =>
     save(store, { kind: "evalset", result: await runEvalSet(request) }, request.outcomes ?? request.set),
   packFlips({ workspace, store, onProgress }: Context, { file, text }: { file: string; text: string }) {
-    const rules = compileRules(parseSemantics(semanticsText(workspace), "tools.yaml").spec);
+    const rules = rulesIn(semanticsText(workspace));
     return flipReport(storedRuns(store, onProgress), packEdit(workspace, file, text), rules);
   },
-  playbookOutcomes: ({ workspace, store }: Context, source: Source) =>
-    recordOutcomes(workspace, store, source, new Date()),
 };

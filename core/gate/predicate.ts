@@ -81,7 +81,7 @@ export function thresholdText({ bound, threshold, unit }: Measured): string {
   return `${bound === "at-least" ? "≥" : "≤"} ${amount}`;
 }
 
-export function amountText(amount: number, unit: Predicate["unit"]): string {
+function amountText(amount: number, unit: Predicate["unit"]): string {
   if (unit === "flag") return amount ? "yes" : "no";
   return unit === "rate" ? `${Number((amount * 100).toFixed(2))}%` : String(Number(amount.toFixed(2)));
 }

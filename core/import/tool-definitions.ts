@@ -75,7 +75,7 @@ function hintsOf(annotations: JsonObject): ToolHints {
 const ENVELOPE = new Set([...WRAPPERS, "jsonrpc", "id", "type", "nextCursor", "_meta", "toolChoice"]);
 
 /** Whether a value holds definitions and nothing else, unlike a request that also holds a conversation. */
-export function isToolList(json: Json | undefined): boolean {
+function isToolList(json: Json | undefined): boolean {
   if (Array.isArray(json)) return json.length > 0 && json.every(isToolList);
   if (!isObject(json) || json.messages) return false;
   const isDefinition = typeof json.name === "string" && SCHEMAS.some((key) => isObject(json[key]));

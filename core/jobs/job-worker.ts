@@ -2,6 +2,7 @@ import { buildDemo } from "../../fixtures/demo/build.ts";
 import { isInputError, messageOf } from "../errors.ts";
 import { EVALUATE_TASKS } from "../evaluate/tasks.ts";
 import { PROMOTE_TASKS } from "../promote/tasks.ts";
+import { QUALIFY_TASKS } from "../qualify/tasks.ts";
 import { REPLAY_TASKS } from "../replay/tasks.ts";
 import { REVIEW_TASKS } from "../review/tasks.ts";
 import { Store } from "../store/store.ts";
@@ -17,6 +18,7 @@ const TASKS = {
   ...REPLAY_TASKS,
   ...EVALUATE_TASKS,
   ...PROMOTE_TASKS,
+  ...QUALIFY_TASKS,
   demo: ({ workspace, store }: Context, _input: null) => buildDemo(workspace, store, new Date()),
 };
 

@@ -15,7 +15,7 @@ import { ed25519Signer, type Signer } from "./signer.ts";
 import { resolveKeyPath } from "./ssh-files.ts";
 import { sshSigner } from "./ssh-signer.ts";
 
-export const MIN_PASSPHRASE_LENGTH = 8;
+const MIN_PASSPHRASE_LENGTH = 8;
 
 /** A name and a key that this user signs with. It holds no secret. */
 export interface Identity {

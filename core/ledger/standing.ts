@@ -85,10 +85,12 @@ export interface CheckInput {
   trust: Pick<Trust, "policyDigest" | "anchored">;
   evidence: Evidence;
   verdict: Summary["verdict"];
+  /** The candidate's files are no longer those that the evidence was made with. */
+  isStale?: boolean;
 }
 
 /** The gate: whether this evidence may go ahead. */
-export function checkEvidence({ ledger, trust, evidence, verdict }: CheckInput): Check {
+export function checkEvidence({ ledger, trust, evidence, verdict, isStale }: CheckInput): Check {
   const { rejection, approval, stale } = standingOf(ledger, evidence, trust.policyDigest);
   const answer = (ok: boolean, reason: string): Check => ({
     ok,
@@ -107,6 +109,11 @@ export function checkEvidence({ ledger, trust, evidence, verdict }: CheckInput):
       `${who}${rejection.record.reviewer} rejected this candidate on ${dayOf(rejection)}.`,
     );
   }
+  if (isStale)
+    return answer(
+      false,
+      "This evidence was made with other files: the candidate changed, so record it again.",
+    );
   if (approval) {
     return answer(true, `${approval.record.reviewer} approved exactly this evidence on ${dayOf(approval)}.`);
   }

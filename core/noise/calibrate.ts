@@ -21,7 +21,7 @@ export interface Calibration {
 }
 
 /** "No worse" means by no more than this. */
-export const MARGIN = 0.05;
+const MARGIN = 0.05;
 const Z_95 = 1.96;
 
 export function calibrate(cases: CaseNoise[]): Calibration | undefined {

@@ -3,7 +3,7 @@ import { InputError } from "../errors.ts";
 import type { Trust } from "../ledger/trust.ts";
 import { readText } from "../workspace/files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { isPackFile, packPaths, packsFolder } from "./folder.ts";
+import { PACK_FILE, packPaths, packsFolder } from "./folder.ts";
 import { type PolicyPack, parsePack } from "./pack-format.ts";
 
 export function readPolicyPack(path: string): PolicyPack {
@@ -23,7 +23,9 @@ export async function trustedPacks(
 ): Promise<string[]> {
   if (!anchor) return workspacePacks(workspace, named);
   const folder = packsFolder(workspace);
-  const own = (await anchor.list(folder)).filter(isPackFile).map((name) => join(folder, name));
+  const own = (await anchor.list(folder))
+    .filter((name) => PACK_FILE.test(name))
+    .map((name) => join(folder, name));
   return Promise.all(
     [...own, ...named].map(async (path) => {
       const [text, where] = [await anchor.read(path), `${path} in ${anchor.ref}`];

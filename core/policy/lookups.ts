@@ -21,7 +21,7 @@ export function compileLookup({ tool, same = [] }: LookupSpec): Lookup {
 }
 
 /** An earlier call that a lookup found. */
-export class Found {
+class Found {
   readonly call: Call;
   readonly #facts: Facts;
   #value: CelInput | undefined;

@@ -1,20 +1,10 @@
-import { existsSync, mkdirSync } from "node:fs";
-import { basename, join } from "node:path";
 import { type Counts, noCounts, overallVerdict, type Verdict } from "../compare/result.ts";
 import { InputError } from "../errors.ts";
+import { unnaturalEnd } from "../runs/readiness.ts";
 import type { Run } from "../runs/run.ts";
 import type { Rules } from "../semantics/rules.ts";
-import { loadRun } from "../store/runs.ts";
-import type { OnProgress } from "../store/sides.ts";
-import type { Store } from "../store/store.ts";
-import { replaceText } from "../workspace/atomic.ts";
-import { readText } from "../workspace/files.ts";
-import { prepareWorkspace, type Workspace } from "../workspace/workspace.ts";
 import { decideRun, packsOf } from "./decide.ts";
 import { type CallDecision, isAllowed, type PolicyDecision, strictness } from "./decision.ts";
-import { readPolicyPack } from "./files.ts";
-import { isPackFile, packPaths, packsFolder } from "./folder.ts";
-import { parsePack } from "./pack-format.ts";
 
 type Runs = AsyncIterable<Run> | Iterable<Run>;
 
@@ -60,8 +50,8 @@ export async function checkRuns(runs: Runs, texts: string[], rules: Rules): Prom
   const calls: PolicyCheck["calls"] = [];
   for await (const run of runs) {
     const open = decideRun(packs, run, rules).filter((decided) => !isAllowed(decided));
-    // A trace that is not intact may have lost the very call that breaks a rule.
-    const isUnsure = open.length > 0 || Boolean(run.flaws?.length);
+    // A trace that is not intact, or stops short, may have lost the very call that breaks a rule.
+    const isUnsure = open.length > 0 || Boolean(run.flaws?.length || unnaturalEnd(run, rules));
     counts[open.some(({ decision }) => decision !== "allow") ? "hold" : isUnsure ? "unverifiable" : "pass"]++;
     for (const decided of open) calls.push({ ...recorded(run, decided.call), ...decided });
   }
@@ -108,56 +98,4 @@ function rulingOf(decided: CallDecision | undefined): Ruling {
 
 function rankOf({ decision }: Ruling): number {
   return decision === "unevaluated" ? 0.5 : strictness(decision);
-}
-
-/** Every run that the workspace holds, once each. */
-export function* storedRuns(store: Store, onProgress?: OnProgress): Generator<Run> {
-  const rows = store.all<{ run: number; label: string }>(
-    "SELECT run, min(label) AS label FROM side_runs JOIN sides ON id = side WHERE digest NOT NULL GROUP BY run",
-  );
-  for (const [at, { run, label }] of rows.entries()) {
-    onProgress?.(at / rows.length);
-    const { case: name, trial } = JSON.parse(label);
-    yield { ...loadRun(store, run), case: name, trial };
-  }
-}
-
-function pathOf(workspace: Workspace, file: string): string {
-  if (!isPackFile(file) || !/^[^\\/\0]+$/.test(file))
-    throw new InputError(`"${file}" cannot name a pack. Use a name such as refunds.yaml`);
-  return join(packsFolder(workspace), file);
-}
-
-/** The workspace's pack files as they are, even with faults in them. */
-export function packFiles(workspace: Workspace): { file: string; text: string }[] {
-  return packPaths(workspace).map((path) => ({ file: basename(path), text: readText(path) }));
-}
-
-/** The workspace's packs before and after one file is given this text. A file with a fault decides nothing yet. */
-export function packEdit(
-  workspace: Workspace,
-  file: string,
-  text: string,
-): Record<"before" | "after", string[]> {
-  const path = pathOf(workspace, file);
-  const others = packPaths(workspace)
-    .filter((other) => other !== path)
-    .map((other) => readPolicyPack(other).text);
-  const after = [...others, parsePack(text, file).text];
-  try {
-    return { before: [...others, readPolicyPack(path).text], after };
-  } catch {
-    return { before: others, after };
-  }
-}
-
-/** `was` is the text that the edit started from, which is empty for a new file. */
-export function savePack(
-  workspace: Workspace,
-  { file, text, was }: Record<"file" | "text" | "was", string>,
-): void {
-  const path = pathOf(prepareWorkspace(workspace), file);
-  parsePack(text, file);
-  mkdirSync(packsFolder(workspace), { recursive: true });
-  replaceText(path, { text, was, now: existsSync(path) ? readText(path) : "" });
 }

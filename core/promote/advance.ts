@@ -10,7 +10,7 @@ import { Desk, type Site } from "./desk.ts";
 import type { State } from "./lifecycle.ts";
 import { dueMove, type Move } from "./moves.ts";
 import { publish, withdraw } from "./publish.ts";
-import { routeTable } from "./route.ts";
+import { routeTable } from "./route-table.ts";
 
 export interface Transition {
   id: string;

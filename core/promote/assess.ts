@@ -1,9 +1,6 @@
 import { type Gate, gateOf } from "../gate/predicate.ts";
 import { type Digest, digestOf } from "../json/digest.ts";
 import type { Trust } from "../ledger/trust.ts";
-import type { Candidate } from "../replay/candidate.ts";
-import { levelOf } from "../replay/level.ts";
-import type { Run } from "../runs/run.ts";
 import type { Rules } from "../semantics/rules.ts";
 import { plural } from "../words.ts";
 import { type Window, windowOf } from "./canary.ts";
@@ -11,6 +8,7 @@ import type { Evaluation, Terms } from "./events.ts";
 import { type Counted, countEvidence, type Evidence } from "./evidence.ts";
 import { promotionPredicates } from "./gate.ts";
 import { type History, ofKind, timeOf } from "./history.ts";
+import { levelOfCalls } from "./level.ts";
 import { LEVEL_LABELS, STATE_LABELS, shareOf } from "./lifecycle.ts";
 import { type Limits, limitsFor } from "./policy.ts";
 import { changeOfTerms, type Quorum, quorumOf } from "./quorum.ts";
@@ -121,12 +119,6 @@ export function assess(history: History, evidence: Evidence, situation: Situatio
   return assessment;
 }
 
-/** The side-effect level of planned tools and of what runs called. */
-export function levelOfCalls(tools: string[], runs: Run[], rules: Rules): number {
-  const calls = tools.map((tool) => ({ tool, args: {} }));
-  return levelOf({ spec: { kind: "artifact", calls, output: {} } } as Candidate, runs, rules);
-}
-
 function whyPeople(
   { manifest, isReopened }: History,
   limits: Limits,
@@ -157,18 +149,23 @@ function denialOf(
   return isRejected ? "A reviewer rejected one of its comparisons." : undefined;
 }
 
-function refusalOf(assessment: Assessment, { broken, trust }: Situation): string | undefined {
-  const { history, severe, denial, isAuthorised, quorum, limits, freshUntil } = assessment;
-  const state = STATE_LABELS[history.state].toLowerCase();
-  if (history.exit) return `It was ${state}.`;
+/** What keeps it both from serving and from moving up. */
+export function stopOf({ history, severe, denial }: Assessment, { broken }: Situation): string | undefined {
+  if (history.exit) return `It was ${STATE_LABELS[history.state].toLowerCase()}.`;
   if (broken) return `The ledger is broken. ${broken}`;
-  if (severe.length > 0) return "A severe outcome was reported.";
-  if (denial) return denial;
+  return severe.length > 0 ? "A severe outcome was reported." : denial;
+}
+
+function refusalOf(assessment: Assessment, situation: Situation): string | undefined {
+  const { history, isAuthorised, quorum, limits, freshUntil } = assessment;
+  const state = STATE_LABELS[history.state].toLowerCase();
+  const stop = stopOf(assessment, situation);
+  if (stop) return stop;
   if (shareOf(history.place.step) === 0) return `It is at the ${state} stage, and does not serve yet.`;
   if (!history.isRegistered) return "No trusted key stands behind its registration.";
   if (!isAuthorised)
     return `It has ${quorum.counted.length} of the ${plural(limits.quorum, "valid approval")} that it needs.`;
-  return trust.now.getTime() < freshUntil
+  return situation.trust.now.getTime() < freshUntil
     ? undefined
     : `No outcome has been reported for it in ${plural(limits.freshHours, "hour")}.`;
 }

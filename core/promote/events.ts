@@ -4,15 +4,7 @@ import type { Family } from "../ledger/family.ts";
 import { count, digest, text } from "../ledger/statement.ts";
 import { STEPS } from "./lifecycle.ts";
 
-export const CANDIDATE_TYPES = [
-  "artifact",
-  "hybrid",
-  "model",
-  "prompt",
-  "agent",
-  "component",
-  "script",
-] as const;
+const CANDIDATE_TYPES = ["artifact", "hybrid", "model", "prompt", "agent", "component", "script"] as const;
 
 const label = text.min(1).max(200);
 const level = z.int().min(0).max(4);

@@ -45,7 +45,7 @@ export interface History {
   heads: Digest[];
 }
 
-export const EXIT_OF: Partial<Record<Body["kind"], Exit>> = {
+const EXIT_OF: Partial<Record<Body["kind"], Exit>> = {
   quarantine: "quarantined",
   rollback: "rolled_back",
   rejection: "rejected",

@@ -34,17 +34,15 @@ export interface Arrow {
   by: "automation" | "quorum";
   /** Where failure in service goes. Before service, a failing gate just waits. */
   onFailure?: Step | "rolled_back";
-  /** How an operator takes it back. */
-  reverse: "rejection" | "rollback";
 }
 
-const SERVING = { gate: "window", by: "quorum", reverse: "rollback" } as const;
+const SERVING = { gate: "window", by: "quorum" } as const;
 
 export const ARROWS: Record<Step, Arrow> = {
-  candidate: { to: "replay", gate: "replayed", by: "automation", reverse: "rejection" },
-  replay: { to: "shadow", gate: "replay", by: "automation", reverse: "rejection" },
-  shadow: { to: "approval", gate: "promotion", by: "automation", reverse: "rejection" },
-  approval: { to: "canary-1", gate: "promotion", by: "quorum", reverse: "rejection" },
+  candidate: { to: "replay", gate: "replayed", by: "automation" },
+  replay: { to: "shadow", gate: "replay", by: "automation" },
+  shadow: { to: "approval", gate: "promotion", by: "automation" },
+  approval: { to: "canary-1", gate: "promotion", by: "quorum" },
   "canary-1": { ...SERVING, to: "canary-5", onFailure: "rolled_back" },
   "canary-5": { ...SERVING, to: "canary-25", onFailure: "canary-1" },
   "canary-25": { ...SERVING, to: "canary-50", onFailure: "canary-5" },

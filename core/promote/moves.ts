@@ -1,12 +1,12 @@
 import { type Gate, gateOf } from "../gate/predicate.ts";
 import { whyNotApprover } from "../ledger/trust.ts";
 import { plural } from "../words.ts";
-import { type Assessment, evaluationOf, type Situation } from "./assess.ts";
+import { type Assessment, evaluationOf, type Situation, stopOf } from "./assess.ts";
 import type { Body, BodyOf } from "./events.ts";
 import type { Tally } from "./evidence.ts";
 import { predicatesFor } from "./gate.ts";
 import { signerOf } from "./history.ts";
-import { ARROWS, rankOf, STATE_LABELS, stepText } from "./lifecycle.ts";
+import { ARROWS, rankOf, stepText } from "./lifecycle.ts";
 import { isAuthor, isSamePerson, type Person } from "./people.ts";
 import { isoOf } from "./time.ts";
 
@@ -62,16 +62,10 @@ export function nextGate({ history, window, gate, counted }: Assessment): Gate {
 }
 
 /** What stops every step up, whatever the evidence. */
-export function hindrance(
-  { history, denial, severe }: Assessment,
-  { broken }: Situation,
-): string | undefined {
-  if (history.exit) return `It was ${STATE_LABELS[history.state].toLowerCase()}.`;
-  if (broken) return `The ledger is broken. ${broken}`;
-  if (severe.length > 0) return "A severe outcome was reported.";
-  if (history.doubted.length > 0)
-    return `An untrusted key signed ${history.doubted.length} of its records. An approver must endorse them first.`;
-  return denial;
+export function hindrance(assessment: Assessment, situation: Situation): string | undefined {
+  const { length } = assessment.history.doubted;
+  const doubt = `An untrusted key signed ${length} of its records. An approver must endorse them first.`;
+  return stopOf(assessment, situation) ?? (length > 0 ? doubt : undefined);
 }
 
 /** Why nobody can approve it now. Undefined if somebody can. */

@@ -4,6 +4,7 @@ import { InputError } from "../errors.ts";
 import { digestOf } from "../json/digest.ts";
 import { asText, isObject, type Json, tryParseJson } from "../json/exact.ts";
 import { readText } from "../workspace/files.ts";
+import { withoutNearMisses } from "../workspace/json-files.ts";
 import type { Desk } from "./desk.ts";
 import type { History } from "./history.ts";
 import { RUNGS, shareOf } from "./lifecycle.ts";
@@ -14,21 +15,24 @@ const MAX_FILE_BYTES = 64 * 1024 * 1024;
 const LEAST_MILLISECONDS = 1e11;
 
 /** How one served request went, as the runtime reports it. */
-export const outcomeSchema = z.looseObject({
-  id: z.union([z.string().min(1), z.number()], "expected text or a number"),
-  candidate: z.string(),
-  arm: z.enum(["candidate", "fallback"]),
-  rung: z.literal(RUNGS, `expected one of ${RUNGS.join(", ")}`),
-  at: z.union(
-    [
-      z.iso.datetime({ offset: true }),
-      z.number().min(LEAST_MILLISECONDS, "expected milliseconds, not seconds"),
-    ],
-    "expected a time such as 2027-01-31T09:00:00Z, or milliseconds since 1970",
-  ),
-  ok: z.boolean(),
-  severe: z.boolean().optional(),
-});
+export const outcomeSchema = withoutNearMisses(
+  {
+    id: z.union([z.string().min(1), z.number()], "expected text or a number"),
+    candidate: z.string(),
+    arm: z.enum(["candidate", "fallback"]),
+    rung: z.literal(RUNGS, `expected one of ${RUNGS.join(", ")}`),
+    at: z.union(
+      [
+        z.iso.datetime({ offset: true }),
+        z.number().min(LEAST_MILLISECONDS, "expected milliseconds, not seconds"),
+      ],
+      "expected a time such as 2027-01-31T09:00:00Z, or milliseconds since 1970",
+    ),
+    ok: z.boolean(),
+    severe: z.boolean().optional(),
+  },
+  /^(is[_-]?)?ser?ve+re?$/i,
+);
 
 export type Outcome = z.infer<typeof outcomeSchema>;
 

@@ -30,7 +30,7 @@ const thresholds = z.strictObject({
 
 export type Thresholds = z.infer<typeof thresholds>;
 
-export const DEFAULTS: Thresholds = {
+const DEFAULTS: Thresholds = {
   quorum: 1,
   deterministic: false,
   replayPasses: 20,

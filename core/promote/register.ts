@@ -6,10 +6,10 @@ import type { Candidate } from "../replay/candidate.ts";
 import { loadComparison } from "../store/comparisons.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { advance, trustedSigner, UNTRUSTED_AUTOMATION } from "./advance.ts";
-import { levelOfCalls } from "./assess.ts";
 import { Desk, type Site } from "./desk.ts";
 import { type Manifest, manifestSchema } from "./events.ts";
-import { subjectOf } from "./history.ts";
+import { type History, subjectOf } from "./history.ts";
+import { levelOfCalls } from "./level.ts";
 import { saveDefinition } from "./stored/definitions.ts";
 
 /** What a person says of a candidate. The rest comes from the candidate itself. */
@@ -40,7 +40,9 @@ export async function register(site: Site, origin: Origin, given: Details, now: 
   };
   const subject = subjectOf(manifest);
   let history = desk.histories.find((one) => one.subject === subject);
-  if (!history) {
+  if (history) requireSame(history, details);
+  // Of several registrations the strictest counts, so a second can raise the level.
+  if (!history || (details.level ?? 0) > history.manifest.level) {
     const signer = trustedSigner(desk);
     if (!signer) throw new InputError(UNTRUSTED_AUTOMATION);
     const move = {
@@ -52,6 +54,18 @@ export async function register(site: Site, origin: Origin, given: Details, now: 
   if ("candidate" in origin) saveDefinition(site.store, subject, origin.candidate);
   await advance(site, now);
   return history.id;
+}
+
+function requireSame({ manifest: { fallback, shadow }, authors }: History, details: Details): void {
+  if (
+    authors.includes(details.author) &&
+    details.fallback === fallback &&
+    (details.shadow ?? shadow) === shadow
+  )
+    return;
+  throw new InputError(
+    `this candidate is registered already, by ${authors.join(" and ")}, with the fallback "${fallback}" and ${shadow} shadow. To add it on this machine, give the same`,
+  );
 }
 
 /** Lets this machine sign transitions. Its key never counts as a person. */

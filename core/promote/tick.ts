@@ -25,7 +25,7 @@ export interface TickReport {
 
 /** For a tick that runs again and again, so that it does not make a comparison of every few live runs. */
 export const GATHER = 5 * MINUTE;
-export const QUIET = 30_000;
+const QUIET = 30_000;
 
 /** Applies all that is due: transitions, then shadow, then the transitions that shadow has earned. */
 export async function tick(site: Site, options: TickOptions = {}): Promise<TickReport> {

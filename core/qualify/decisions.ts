@@ -73,7 +73,6 @@ export async function resetQualifications(
   workspace: Workspace,
   resets: Reset[],
   now: Date,
-  signer?: Signer,
 ): Promise<Digest[]> {
   if (resets.length === 0) return [];
   const ledger = await readLedger(workspace, await loadTrust(workspace, undefined, now));
@@ -91,7 +90,7 @@ export async function resetQualifications(
       reason,
       body: { kind: "reset" as const, ...reset },
     };
-    const record = await appendEvent(workspace, draft, signer ?? automationSigner(), now);
+    const record = await appendEvent(workspace, draft, automationSigner(), now);
     void emit("transition", { id, record, kind: "reset" });
     records.push(record);
   }

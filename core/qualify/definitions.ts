@@ -2,12 +2,11 @@ import { existsSync, mkdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { InputError } from "../errors.ts";
 import { SCOPES } from "../evaluate/envelope.ts";
-import { filesIn } from "../evaluate/json-files.ts";
 import { type Stricter, tighten } from "../gate/tighten.ts";
 import type { Source } from "../import/source.ts";
 import { type Digest, digestOf } from "../json/digest.ts";
 import { writeAtomically } from "../workspace/atomic.ts";
-import { readText } from "../workspace/files.ts";
+import { filesIn, readText } from "../workspace/files.ts";
 import { SHARED, type Workspace } from "../workspace/workspace.ts";
 import { parseYaml } from "../workspace/yaml.ts";
 import { type Autonomy, mergeAutonomy } from "./autonomy.ts";
@@ -39,7 +38,7 @@ const STRICTER: Stricter<Thresholds> = {
 
 const YAML = /\.(ya?ml|json)$/i;
 
-export function readDefinition(file: string): Definition {
+function readDefinition(file: string): Definition {
   return { ...parseYaml(readText(file), file, definitionSchema), file };
 }
 

@@ -1,10 +1,10 @@
 import * as z from "zod";
 import { InputError } from "../errors.ts";
-import { idSchema, readJsonLines } from "../evaluate/json-files.ts";
 import type { Source } from "../import/source.ts";
 import { sha256 } from "../json/digest.ts";
-import type { Signer } from "../keys/signer.ts";
+import { SKEW } from "../promote/time.ts";
 import type { Store } from "../store/store.ts";
+import { idSchema, readJsonLines } from "../workspace/json-files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Reset, resetQualifications } from "./decisions.ts";
 import { playbookFor, workspaceDefinitions } from "./definitions.ts";
@@ -37,8 +37,6 @@ export interface Recorded {
   resets: number;
 }
 
-const CLOCK_SKEW_MS = 5 * 60_000;
-
 const UPSERT = `INSERT INTO playbook_outcomes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
   rework = rework | excluded.rework, regression = regression | excluded.regression, released = released | excluded.released,
   rolled_back = rolled_back | excluded.rolled_back, severe = severe | excluded.severe`;
@@ -49,7 +47,6 @@ export async function recordOutcomes(
   store: Store,
   source: Source,
   now: Date,
-  signer?: Signer,
 ): Promise<Recorded> {
   const definitions = workspaceDefinitions(workspace);
   const digests = new Map<string, string | undefined>();
@@ -62,8 +59,7 @@ export async function recordOutcomes(
     if (!digests.has(key)) digests.set(key, playbookFor(definitions, playbook, component)?.digest);
     if (!digests.get(key)) throw new InputError(`${where}: this workspace has no playbook "${playbook}"`);
     const at = new Date(value.at);
-    if (at.getTime() > now.getTime() + CLOCK_SKEW_MS)
-      throw new InputError(`${where}: ${value.at} is in the future`);
+    if (at.getTime() > now.getTime() + SKEW) throw new InputError(`${where}: ${value.at} is in the future`);
     if (value.source !== "production") {
       ignored++;
       continue;
@@ -84,7 +80,7 @@ export async function recordOutcomes(
   if (rows.length + ignored === 0)
     throw new InputError(`${source.name ?? source.path}: it holds no outcomes`);
 
-  const records = await resetQualifications(workspace, [...resets.values()], now, signer);
+  const records = await resetQualifications(workspace, [...resets.values()], now);
   const total = (): number =>
     store.get<{ count: number }>("SELECT count(*) AS count FROM playbook_outcomes")?.count ?? 0;
   const added = store.write(() => {

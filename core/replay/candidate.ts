@@ -5,6 +5,7 @@ import { type Digest, digestOf, sha256 } from "../json/digest.ts";
 import { readText } from "../workspace/files.ts";
 import { parseYaml } from "../workspace/yaml.ts";
 import { type CandidateSpec, candidateSchema } from "./candidate-format.ts";
+import type { Budget } from "./meter.ts";
 import { type FrozenProgram, freezeProgram } from "./process/freeze.ts";
 
 /** A candidate with everything that it refers to pinned. It is plain JSON, so it can be kept and run later. */
@@ -26,8 +27,9 @@ export interface PinnedScript {
   digest: Digest;
 }
 
-/** Reads a candidate file. It runs nothing that the file names. */
-export function loadCandidate(path: string, name: string = path): Promise<Candidate> {
+/** Reads a candidate file, or a script. It runs nothing that the file names. */
+export async function loadCandidate(path: string, name: string = path): Promise<Candidate> {
+  if (name.endsWith(".jsonl")) return scriptCandidate(path, name);
   return pinCandidate(parseYaml(readText(path, name), name, candidateSchema), resolve(path), name);
 }
 
@@ -81,4 +83,11 @@ function withDigest(candidate: Omit<Candidate, "digest">): Candidate {
     files: program?.files,
   });
   return { ...candidate, digest };
+}
+
+/** Without a price nothing would ever count against a budget in dollars. */
+export function requirePrices(asked: Candidate[], { usd }: Budget = {}): void {
+  const unpriced = asked.find(({ spec }) => "endpoint" in spec && spec.endpoint && !spec.endpoint.price);
+  if (usd !== undefined && unpriced)
+    throw new InputError(`${unpriced.name}: a budget in dollars needs a price in its endpoint`);
 }

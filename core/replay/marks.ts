@@ -20,7 +20,7 @@ export const REPLAY_REMEDIES: Record<ReplayGapKind, string> = {
 };
 
 /** Stands where a finding names its tool. No real tool's name has brackets. */
-export const OUTPUT = "(output)";
+const OUTPUT = "(output)";
 
 /** A deterministic candidate answers for its output as well as its writes. */
 export function outputFindings({ replay }: Conduct): Finding[] {

@@ -1,9 +1,8 @@
 import type { Source } from "../import/source.ts";
 import type { Context } from "../jobs/task.ts";
 import { type Readiness, ReadinessTally, readinessOf } from "../runs/readiness.ts";
-import { compileRules } from "../semantics/rules.ts";
-import { parseSemantics } from "../semantics/semantics.ts";
-import { type Candidate, loadCandidate, pinCandidate, scriptCandidate } from "./candidate.ts";
+import { rulesIn } from "../semantics/semantics.ts";
+import { type Candidate, loadCandidate, pinCandidate } from "./candidate.ts";
 import type { CandidateKind, SpecOf } from "./candidate-format.ts";
 import { type Disclosure, disclosureOf, requireConsent } from "./disclosure.ts";
 import { findConfinement } from "./process/confinement.ts";
@@ -44,7 +43,7 @@ export const REPLAY_TASKS = {
 async function previewReplay({ store, onProgress }: Context, request: PlanRequest): Promise<ReplayPreview> {
   const plan = await planOf(request);
   const { candidate } = plan;
-  const rules = compileRules(parseSemantics(plan.tools, "the tool semantics").spec);
+  const rules = rulesIn(plan.tools);
   const cases = casesOf(store, plan);
   const tally = new ReadinessTally();
   cases.forEach((one, at) => {
@@ -73,6 +72,5 @@ async function planOf({
 
 async function pin(chosen: Chosen): Promise<Candidate> {
   if ("spec" in chosen) return pinCandidate(chosen.spec, ".", "the model");
-  const { path, name = path } = chosen.file;
-  return name.endsWith(".jsonl") ? scriptCandidate(path, name) : loadCandidate(path, name);
+  return loadCandidate(chosen.file.path, chosen.file.name);
 }

@@ -67,7 +67,7 @@ const ORIGINS: Record<Origin, string> = {
   model: "from a live model, against recorded tool results",
   agent: "from an agent program, against recorded tool results",
   artifact: "from a fixed plan, against recorded tool results",
-  hybrid: "from a fixed plan and a live model, against recorded tool results",
+  hybrid: "from a fixed plan whose model-decided fields are unproven, against recorded tool results",
   component: "from a program, against recorded tool results",
 };
 

@@ -3,6 +3,7 @@ import type { CaseResult } from "../compare/result.ts";
 import { worstFirst } from "../review/cases.ts";
 import { causesOf } from "../review/causes.ts";
 import type { Comparison } from "../store/comparisons.ts";
+import { problemsOf } from "../store/sides.ts";
 import type { Store } from "../store/store.ts";
 import { coverageOf } from "./coverage.ts";
 import type { ReportFormat } from "./formats.ts";
@@ -27,16 +28,18 @@ export function renderReport(store: Store, comparison: Comparison, format: Repor
     cases,
     causes: causesOf(store, comparison),
     coverage: coverageOf(summary),
+    problems: problemsOf(store, summary),
   });
 }
 
 function* jsonReport({
   summary: { verdict, counts, id, noise },
+  problems,
   coverage,
   causes,
   cases,
 }: Report): Generator<string> {
-  yield `${JSON.stringify({ verdict, counts, id, noise, coverage, causes }).slice(0, -1)},"cases":[`;
+  yield `${JSON.stringify({ verdict, counts, id, noise, problems, coverage, causes }).slice(0, -1)},"cases":[`;
   let separator = "\n";
   for (const result of cases) {
     yield separator + reportCase(result).json;

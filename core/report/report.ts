@@ -10,6 +10,8 @@ export interface Report {
   summary: ComparisonSummary;
   causes: Cause[];
   coverage: Coverage;
+  /** The runs that could not be read. */
+  problems: string[];
   /** The worst first. It can be read once. */
   cases: Iterable<CaseResult>;
 }

@@ -7,8 +7,7 @@ import type { FieldCheck } from "../replay/provenance.ts";
 import { answerOf, type Run } from "../runs/run.ts";
 import type { Scope } from "../runs/scope.ts";
 import { scoresOf } from "../runs/selection.ts";
-import { compileRules, type Rules } from "../semantics/rules.ts";
-import { parseSemantics } from "../semantics/semantics.ts";
+import { rulesIn } from "../semantics/semantics.ts";
 import type { Comparison } from "../store/comparisons.ts";
 import { loadRun } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
@@ -57,7 +56,7 @@ export function caseDetail(
   const judged = loadCase(store, comparison, number);
   const { result } = judged;
   const { trial, runs } = loadTrial(store, judged, trialIndex);
-  const rules = rulesOf(comparison);
+  const rules = rulesIn(comparison.recipe.tools);
   const [baseline, candidate] = runs.map((run) => run && { run, conduct: conductOf(run, rules) });
   const [old, now] = [effectsByCall(baseline), effectsByCall(candidate)];
   const review = <T extends Finding | Gap>(subject: T, isItem: boolean): Reviewed<T> => {
@@ -126,7 +125,7 @@ function textOf(run: Run, part: PartRequest["part"], number = 0): string | undef
   }
 }
 
-function loadTrial(
+export function loadTrial(
   store: Store,
   judged: JudgedCase,
   index: number,
@@ -138,15 +137,6 @@ function loadTrial(
     return id === undefined ? undefined : { ...loadRun(store, id), trial: trial[side]?.trial };
   });
   return { trial, runs };
-}
-
-let compiled: { tools: string; rules: Rules } | undefined;
-
-/** A reviewer steps through many cases of one comparison, so its rules are kept. */
-function rulesOf({ recipe: { tools } }: Comparison): Rules {
-  if (compiled?.tools !== tools)
-    compiled = { tools, rules: compileRules(parseSemantics(tools, "the tool semantics").spec) };
-  return compiled.rules;
 }
 
 function effectsByCall(lane: Lane | undefined): Map<number | null | undefined, Effect> {

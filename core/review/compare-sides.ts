@@ -13,8 +13,9 @@ import { parseSemantics } from "../semantics/semantics.ts";
 import type { ComparisonRequest, ComparisonSummary } from "../store/comparisons.ts";
 import { loadSide, type OnProgress, type Side, sideRuns } from "../store/sides.ts";
 import type { Store } from "../store/store.ts";
-import { type JudgedCase, saveCases } from "./cases.ts";
+import type { JudgedCase } from "./cases.ts";
 import { judgeStored } from "./judge-stored.ts";
+import { saveCases } from "./save-cases.ts";
 
 /** Compares two imported sides and stores the result, which nobody sees until it is whole. */
 export async function compareSides(

@@ -58,7 +58,7 @@ function signedAlready(): InputError {
   return new InputError("these decisions are signed. To withdraw the approval, sign a rejection");
 }
 
-export function suits(ruling: Ruling, kind: string): boolean {
+function suits(ruling: Ruling, kind: string): boolean {
   return isFindingKind(kind) !== (ruling === "acknowledged");
 }
 
@@ -141,9 +141,9 @@ export function listDecisions(store: Store, { summary }: Comparison): ItemDecisi
   );
 }
 
-/** Takes in someone else's decisions, without replacing any made here. Returns how many were new. */
-export function adoptDecisions(store: Store, comparison: Comparison, decisions: ItemDecision[]): number {
-  return store.write(() => {
+/** Takes in someone else's decisions, without replacing any made here. */
+export function adoptDecisions(store: Store, comparison: Comparison, decisions: ItemDecision[]): void {
+  store.write(() => {
     const open = new Map(select(store, comparison, { undecided: true }).map(({ key, kind }) => [key, kind]));
     const fresh = decisions.filter(
       ({ item, ruling }) => open.has(item) && suits(ruling, open.get(item) ?? ""),
@@ -152,6 +152,5 @@ export function adoptDecisions(store: Store, comparison: Comparison, decisions: 
       const sql = "INSERT OR IGNORE INTO decisions VALUES (?, ?, ?, ?, ?)";
       store.run(sql, comparison.summary.id, item, ruling, reason, decidedAt);
     }
-    return fresh.length;
   });
 }

@@ -16,8 +16,7 @@ import {
   loadComparison,
 } from "../store/comparisons.ts";
 import { WRAPPING } from "../store/packed-run.ts";
-import { loadRun } from "../store/runs.ts";
-import { loadSide, type OnProgress, SideWriter, sideRuns } from "../store/sides.ts";
+import { loadLabelled, loadSide, type OnProgress, SideWriter, sideRuns } from "../store/sides.ts";
 import type { Store } from "../store/store.ts";
 import { compareSides } from "./compare-sides.ts";
 import { adoptDecisions, type ItemDecision, listDecisions } from "./decisions.ts";
@@ -54,9 +53,9 @@ function* packLines(store: Store, comparison: Comparison, onProgress?: OnProgres
   let written = 0;
   for (const name of SIDES) {
     const side = loadSide(store, summary[name].digest);
-    for (const { run, case: label, trial } of sideRuns(store, side)) {
+    for (const entry of sideRuns(store, side)) {
       onProgress?.(written++ / (summary.baseline.runs + summary.candidate.runs));
-      yield { side: name, run: { ...loadRun(store, run), case: label, trial } };
+      yield { side: name, run: loadLabelled(store, entry) };
     }
     for (const unreadable of side.unreadable) yield { side: name, unreadable };
   }

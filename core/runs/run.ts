@@ -1,3 +1,4 @@
+import { InputError } from "../errors.ts";
 import type { Digest } from "../json/digest.ts";
 import { asText, type Json, type JsonObject } from "../json/exact.ts";
 import type { Provenance } from "../replay/provenance.ts";
@@ -102,4 +103,10 @@ const TITLE_LENGTH = 160;
 export function titleOf(run: Run): string | undefined {
   const task = run.messages.find(isFromUser)?.content ?? run.input;
   return task == null ? undefined : asText(task).slice(0, TITLE_LENGTH);
+}
+
+/** For where one that cannot be read might be the one that matters. */
+export function requireReadable(entry: Run | Unreadable): Run {
+  if (isUnreadable(entry)) throw new InputError(entry.problem);
+  return entry;
 }

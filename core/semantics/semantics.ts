@@ -2,6 +2,7 @@ import * as z from "zod";
 import { type Digest, digestOf } from "../json/digest.ts";
 import { parseYaml } from "../workspace/yaml.ts";
 import { expressionSchema as condition } from "./expression-schema.ts";
+import { compileRules, type Rules } from "./rules.ts";
 
 const path = z.string().regex(/^[^.]+(\.[^.]+)*$/, "expected a dotted path such as payment.id");
 const paths = z.array(path);
@@ -52,4 +53,13 @@ export const NO_SEMANTICS = "tools: {}\n";
 export function parseSemantics(text: string, file: string): Semantics {
   const spec = parseYaml(text, file, semanticsSchema);
   return { text, spec, digest: digestOf(spec) };
+}
+
+let compiled: { text: string; rules: Rules } | undefined;
+
+/** The last are kept, since a reviewer steps through many cases of one comparison. */
+export function rulesIn(text: string): Rules {
+  if (compiled?.text !== text)
+    compiled = { text, rules: compileRules(parseSemantics(text, "tools.yaml").spec) };
+  return compiled.rules;
 }

@@ -1,5 +1,5 @@
 import { InputError } from "../errors.ts";
-import { isAlive } from "../workspace/scratch.ts";
+import { isAlive } from "../workspace/is-alive.ts";
 import type { Store } from "./store.ts";
 
 export interface Removed {

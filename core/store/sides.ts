@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import type { Label } from "../compare/pairing.ts";
+import type { SideName } from "../compare/result.ts";
 import { InputError } from "../errors.ts";
 import { sizeOf } from "../import/bytes/files.ts";
 import type { Digest } from "../json/digest.ts";
@@ -9,7 +10,7 @@ import { type Profile, Profiler } from "../runs/profile.ts";
 import { isUnreadable, type Run, type Unreadable } from "../runs/run.ts";
 import { nameOf, requireRuns, type SideInput } from "../runs/side.ts";
 import { discardSide } from "./prune.ts";
-import { saveRun } from "./runs.ts";
+import { loadRun, saveRun } from "./runs.ts";
 import { entriesIn, entryOf, type SideEntry } from "./side-entry.ts";
 import type { Store } from "./store.ts";
 
@@ -159,4 +160,30 @@ export function sideRuns(store: Store, side: Side): SideRun[] {
       side.id,
     )
     .map(({ label, run }) => ({ ...JSON.parse(label), run }));
+}
+
+/** Every run that the workspace holds, once each. */
+export function* storedRuns(store: Store, onProgress?: OnProgress): Generator<Run> {
+  const rows = store.all<{ run: number; label: string }>(
+    "SELECT run, min(label) AS label FROM side_runs JOIN sides ON id = side WHERE digest NOT NULL GROUP BY run",
+  );
+  for (const [at, { run, label }] of rows.entries()) {
+    onProgress?.(at / rows.length);
+    yield loadLabelled(store, { ...JSON.parse(label), run });
+  }
+}
+
+/** With the case and trial that the side gives it. */
+export function loadLabelled(store: Store, { run, case: name, trial }: SideRun): Run {
+  return { ...loadRun(store, run), case: name, trial };
+}
+
+/** Every run that could not be read, each with its file, line and cause. */
+export function problemsOf(
+  store: Store,
+  { baseline, candidate }: Record<SideName, { digest: Digest }>,
+): string[] {
+  return [baseline, candidate].flatMap(({ digest }) =>
+    loadSide(store, digest).unreadable.map((run) => run.problem),
+  );
 }

@@ -3,8 +3,8 @@ import { call, say, user } from "../../fixtures/script.ts";
 import { runOf } from "../compare/testing/judge.ts";
 import { toolDefinitions } from "../import/tool-definitions.ts";
 import { Facts } from "../semantics/outcome.ts";
-import { compileRules, ruleFor } from "../semantics/rules.ts";
-import { NO_SEMANTICS, parseSemantics } from "../semantics/semantics.ts";
+import { ruleFor } from "../semantics/rules.ts";
+import { NO_SEMANTICS, parseSemantics, rulesIn } from "../semantics/semantics.ts";
 import { withTools } from "./edit.ts";
 import { Observer } from "./observe.ts";
 import { suggestAll } from "./suggest.ts";
@@ -82,7 +82,7 @@ test.each([
   ["http", { method: "DELETE", url: "/a" }, "write"],
 ])("the suggested variants take %s %j as a %s", (tool, args, effect) => {
   const text = withTools(NO_SEMANTICS, Object.entries(specs([[call(tool, args)]])));
-  const rules = compileRules(parseSemantics(text, "").spec);
+  const rules = rulesIn(text);
   expect(ruleFor(rules, tool, new Facts({ tool, args: JSON.stringify(args) })).effect).toBe(effect);
 });
 

@@ -2,16 +2,16 @@ import { statSync } from "node:fs";
 import { basename, join } from "node:path";
 import * as z from "zod";
 import { fileError, InputError, isInputError } from "../errors.ts";
-import { readRuns } from "../evaluate/attempts.ts";
 import { caseSchema, loadGolden } from "../evaluate/golden.ts";
-import { firstJsonLine, parseJsonFile, readJsonLines } from "../evaluate/json-files.ts";
 import { readToolDefinitions } from "../import/tool-definitions.ts";
 import { isObject } from "../json/exact.ts";
 import { parseAllowedSigners } from "../ledger/allowed-signers.ts";
 import { junitCheck } from "../promote/checks.ts";
 import { readPack } from "../review/pack.ts";
+import { readRuns } from "../runs/read-runs.ts";
 import { Store } from "../store/store.ts";
 import { readText } from "../workspace/files.ts";
+import { firstJsonLine, parseJsonFile, readJsonLines } from "../workspace/json-files.ts";
 import { SHARED } from "../workspace/workspace.ts";
 import { parseYaml } from "../workspace/yaml.ts";
 import { FILE_KINDS, type FileKind } from "./kinds.ts";
@@ -40,7 +40,7 @@ const READERS: Record<string, (path: string) => unknown> = {
   },
 };
 
-export const KIND_NAMES = [...Object.keys(FILE_KINDS), ...Object.keys(READERS)];
+const KIND_NAMES = [...Object.keys(FILE_KINDS), ...Object.keys(READERS)];
 
 /** Reads a file as the product would. Its kind is told from its content unless it is given. */
 export async function validate(file: string, given?: string): Promise<Validation> {

@@ -1,4 +1,5 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { fileError, InputError } from "../errors.ts";
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });
@@ -20,4 +21,15 @@ export function readText(path: string, name: string = path): string {
     throw fileError(name, error);
   }
   return decodeText(bytes, name);
+}
+
+/** The paths in a folder whose names fit, in order. Hidden files are left out, and an absent folder has none. */
+export function filesIn(folder: string, fits: RegExp): string[] {
+  try {
+    const names = readdirSync(folder).filter((name) => !name.startsWith(".") && fits.test(name));
+    return names.sort().map((name) => join(folder, name));
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ENOENT") return [];
+    throw fileError(folder, error);
+  }
 }

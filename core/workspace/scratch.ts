@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { InputError } from "../errors.ts";
+import { isAlive } from "./is-alive.ts";
 import { PRIVATE, type Workspace } from "./workspace.ts";
 
 /** This process's folder for uploads and downloads. They hold customer data, so they stay in the workspace. */
@@ -35,13 +36,5 @@ export function clearAbandonedScratch(workspace: Workspace): void {
   const root = scratchRoot(workspace);
   for (const pid of existsSync(root) ? readdirSync(root) : []) {
     if (!isAlive(Number(pid))) rmSync(join(root, pid), { recursive: true, force: true });
-  }
-}
-
-export function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "EPERM";
   }
 }

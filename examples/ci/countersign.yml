@@ -2,7 +2,6 @@ name: Countersign
 
 on:
   pull_request:
-    paths: ["agent/**", "evidence.pack", ".countersign/**"]
 
 permissions:
   contents: read
@@ -30,8 +29,9 @@ jobs:
           npm install --prefix . "$COUNTERSIGN"
           echo "$PWD/node_modules/.bin" >> "$GITHUB_PATH"
 
+      # Name each file that decides what the agent does, as its author did for `pack`.
       - name: Check the evidence against the ledger
-        run: countersign check evidence.pack --workspace . --trusted-ref "$TRUSTED_REF"
+        run: countersign check evidence.pack --candidate-file agent/prompt.txt --workspace . --trusted-ref "$TRUSTED_REF"
 
       - name: Report
         if: ${{ !cancelled() }}

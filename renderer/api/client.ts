@@ -15,7 +15,7 @@ export async function body<Body>(answer: Answer<Body>): Promise<Body> {
   return (await accepted(answer)).json() as Promise<Body>;
 }
 
-export async function accepted<Reply extends Pick<Response, "ok" | "status" | "text">>(
+async function accepted<Reply extends Pick<Response, "ok" | "status" | "text">>(
   answer: Promise<Reply>,
 ): Promise<Reply> {
   const reply = await answer.catch((error: Error) => {

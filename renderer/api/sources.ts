@@ -16,7 +16,7 @@ export interface Picked {
   files: { name: string; file: File }[];
 }
 
-export function pickedFile(file: File): Picked {
+function pickedFile(file: File): Picked {
   return { name: file.name, path: window.desktop?.pathOf(file), files: [{ name: file.name, file }] };
 }
 

@@ -12,7 +12,7 @@ import type { SideRef } from "../../store/comparisons.ts";
 import { WRAPPING } from "../../store/packed-run.ts";
 import { SideWriter } from "../../store/sides.ts";
 import type { Store } from "../../store/store.ts";
-import { isAlive } from "../../workspace/scratch.ts";
+import { isAlive } from "../../workspace/is-alive.ts";
 import type { Desk } from "../desk.ts";
 import type { History } from "../history.ts";
 import { loadDefinition } from "../stored/definitions.ts";

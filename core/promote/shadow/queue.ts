@@ -1,9 +1,8 @@
 import { taskName, taskOf } from "../../compare/pairing.ts";
-import { InputError } from "../../errors.ts";
 import { readBlocks, runsOf, type Source } from "../../import/source.ts";
 import { digestOf } from "../../json/digest.ts";
 import { partsOf } from "../../runs/digest.ts";
-import { isUnreadable, type Run } from "../../runs/run.ts";
+import { type Run, requireReadable } from "../../runs/run.ts";
 import type { Store } from "../../store/store.ts";
 import type { Assessment } from "../assess.ts";
 import type { Desk } from "../desk.ts";
@@ -96,10 +95,7 @@ export async function importLiveRuns(
   async function* batches(): AsyncGenerator<Run[]> {
     for await (const block of readBlocks(source)) {
       onBlock?.();
-      yield [...runsOf(block)].map((run) => {
-        if (isUnreadable(run)) throw new InputError(run.problem);
-        return run;
-      });
+      yield [...runsOf(block)].map(requireReadable);
     }
   }
   for await (const _checked of batches());

@@ -7,7 +7,7 @@ import { runsOf } from "../../import/blocks.ts";
 import { decodeJson, recordIn } from "../../import/bytes/piece.ts";
 import { ProtobufSplitter } from "../../import/bytes/protobuf.ts";
 import type { Span } from "../../import/spans/span.ts";
-import { isUnreadable } from "../../runs/run.ts";
+import { requireReadable } from "../../runs/run.ts";
 import { plural } from "../../words.ts";
 import { decodeText } from "../../workspace/files.ts";
 import { parseYaml } from "../../workspace/yaml.ts";
@@ -21,7 +21,7 @@ import { enqueue } from "./queue.ts";
 import { addSpans, spansIn } from "./spans.ts";
 
 /** Both as sent and once unzipped. */
-export const MAX_BODY_BYTES = 16 * 1024 * 1024;
+const MAX_BODY_BYTES = 16 * 1024 * 1024;
 const PROTOBUF = "application/x-protobuf";
 const REQUEST = "the request";
 
@@ -44,10 +44,7 @@ export function receiver(site: Site): Hono {
     .post("/v1/runs", async (c) => {
       const lines = new TextEncoder().encode(decodeText(await bodyOf(c), REQUEST));
       const runs = [...runsOf({ lines, file: REQUEST, firstLine: 1, format: "", bytesRead: 0 })].map(
-        (run) => {
-          if (isUnreadable(run)) throw new InputError(run.problem);
-          return run;
-        },
+        requireReadable,
       );
       if (runs.length === 0) throw new InputError(`${REQUEST}: it holds no runs`);
       return c.json(enqueue(await desk(), runs, Date.now()));

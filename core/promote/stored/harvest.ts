@@ -8,14 +8,14 @@ import { loadCase } from "../../review/cases.ts";
 import { hashedCaseKey, itemsOf } from "../../review/items.ts";
 import { answerOf, type Run } from "../../runs/run.ts";
 import { scoresOf } from "../../runs/selection.ts";
-import { compileRules, type Rules } from "../../semantics/rules.ts";
-import { parseSemantics } from "../../semantics/semantics.ts";
+import type { Rules } from "../../semantics/rules.ts";
+import { rulesIn } from "../../semantics/semantics.ts";
 import { type Comparison, loadComparison } from "../../store/comparisons.ts";
 import { loadRun } from "../../store/runs.ts";
 import type { Store } from "../../store/store.ts";
-import { levelOfCalls } from "../assess.ts";
 import type { Batch, CaseFacts, EvidenceKind } from "../evidence.ts";
 import type { History } from "../history.ts";
+import { levelOfCalls } from "../level.ts";
 import { isSameScope } from "../scope.ts";
 
 /** What evidence was judged under. */
@@ -78,7 +78,7 @@ export function harvest(store: Store, histories: History[]): void {
 
 function batchOf(store: Store, comparison: Comparison, { manifest }: History, kind: EvidenceKind): Batch {
   const { id, evidence, counts } = comparison.summary;
-  const rules = compileRules(parseSemantics(comparison.recipe.tools, "the tool semantics").spec);
+  const rules = rulesIn(comparison.recipe.tools);
   const tools = new Map<string, Set<Digest>>();
   const cases: CaseFacts[] = [];
   const total = counts.pass + counts.hold + counts.unverifiable;

@@ -1,12 +1,11 @@
-import { canonicalJson, isObject, type JsonObject, tryParseJson } from "../../json/exact.ts";
+import { canonicalJson, isObject, type JsonObject } from "../../json/exact.ts";
 import { type Run, userMessages } from "../../runs/run.ts";
 import type { SpecOf } from "../candidate-format.ts";
-import type { Exchange } from "../playback/history.ts";
 import type { Stop } from "../provenance.ts";
 import type { RunnerOptions, Task } from "../task.ts";
+import { askForJson } from "./chat.ts";
 import { Gateway, Line } from "./gateway.ts";
 import { cutOffStop, endpointStop } from "./model.ts";
-import { ask } from "./protocol.ts";
 
 /** Completes a hybrid's planned run with its model's fields. The model is offered no tools. */
 export function modelFields(
@@ -25,20 +24,15 @@ export function modelFields(
       replay: planned.replay && { ...planned.replay, stop },
     });
     const calls = planned.calls.map(({ tool, args, result }) => ({ tool, args, result }));
-    const known = canonicalJson({
+    const question = canonicalJson({
       task: userMessages(planned),
       input: planned.input,
       calls,
       output: planned.output,
     });
-    const history: Exchange[] = [
-      { role: "system", content: system },
-      { role: "user", content: known },
-    ];
     try {
-      const { text, cutOff } = await ask({ endpoint, history, tools: [] }, line, options.signal);
+      const { json: given, cutOff } = await askForJson({ endpoint, system, question }, line, options.signal);
       if (cutOff !== undefined) return stopped(cutOffStop(cutOff));
-      const given = tryParseJson(text.trim().replace(/^```(?:json)?|```$/g, ""));
       const names = Object.keys(fields);
       if (!isObject(given) || !names.every((name) => Object.hasOwn(given, name)))
         return stopped({ reason: "candidate_failure", detail: "The model did not give its fields as JSON." });

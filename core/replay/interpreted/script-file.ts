@@ -1,10 +1,11 @@
 import * as z from "zod";
 import { type Case, caseKey } from "../../compare/pairing.ts";
-import { InputError, messageOf } from "../../errors.ts";
+import { InputError } from "../../errors.ts";
 import { sha256 } from "../../json/digest.ts";
-import { asText, isObject, type Json, parseJson } from "../../json/exact.ts";
+import { asText, isObject, type Json } from "../../json/exact.ts";
 import type { Scope } from "../../runs/scope.ts";
 import { readText } from "../../workspace/files.ts";
+import { parseJsonLine } from "../../workspace/json-files.ts";
 import type { PinnedScript } from "../candidate.ts";
 
 /** A call's arguments are JSON text, so that a script crosses threads with its numbers exact. */
@@ -45,10 +46,10 @@ type Named = { case?: string; scope?: Scope };
 export class ScriptBook {
   readonly #byCase: Map<string | undefined, Script[]>;
 
-  /** With a digest, the file must be as it was when it was pinned. */
-  constructor({ path, name, digest }: Omit<PinnedScript, "digest"> & { digest?: string }) {
+  /** The file must be as it was when it was pinned. */
+  constructor({ path, name, digest }: PinnedScript) {
     const text = readText(path, name);
-    if (digest !== undefined && sha256(text) !== digest)
+    if (sha256(text) !== digest)
       throw new InputError(`${name}: the script has changed since this replay began. Start it again`);
     const scripts = text
       .split("\n")
@@ -88,19 +89,7 @@ export class ScriptBook {
 }
 
 function parseScript(text: string, where: string): Script {
-  let json: Json;
-  try {
-    json = parseJson(text);
-  } catch (error) {
-    throw new InputError(`${where}: a script is JSON Lines, and this line is not JSON (${messageOf(error)})`);
-  }
-  const { data, error } = scriptLineSchema.safeParse(json);
-  if (!data) {
-    const [issue] = error.issues;
-    throw new InputError(
-      `${where}: ${issue?.message}${issue?.path.length ? ` in ${issue.path.join(".")}` : ""}`,
-    );
-  }
+  const data = parseJsonLine(text, where, scriptLineSchema);
   const steps = data.steps.map((one) =>
     "say" in one ? one : { ...one, args: JSON.stringify(one.args ?? {}) },
   );

@@ -1,13 +1,12 @@
 import { expect, test } from "vitest";
-import { compileRules } from "../../semantics/rules.ts";
-import { parseSemantics } from "../../semantics/semantics.ts";
+import { rulesIn } from "../../semantics/semantics.ts";
 import { Playback } from "./playback.ts";
 
 const TOOLS = `tools:
   get: { effect: read, ignore: [trace] }
   think: { effect: read, stub: noted }
   put: { effect: write, identity: [id], rejectedWhen: text == "Error" }`;
-const rules = compileRules(parseSemantics(TOOLS, "").spec);
+const rules = rulesIn(TOOLS);
 
 const callOf = ([tool, args, result, isError]) => ({
   tool,

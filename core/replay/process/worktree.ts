@@ -13,7 +13,7 @@ import { dirname, join, sep } from "node:path";
 import { InputError } from "../../errors.ts";
 import { sha256 } from "../../json/digest.ts";
 import { git } from "../../ledger/git.ts";
-import { isAlive } from "../../workspace/scratch.ts";
+import { isAlive } from "../../workspace/is-alive.ts";
 import { type FrozenProgram, readInput } from "./freeze.ts";
 
 export interface Worktree extends AsyncDisposable {

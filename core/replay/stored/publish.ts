@@ -1,8 +1,14 @@
 import { compareSides } from "../../review/compare-sides.ts";
 import type { Run } from "../../runs/run.ts";
 import { discardIfUnused } from "../../store/prune.ts";
-import { loadRun } from "../../store/runs.ts";
-import { loadSide, type OnProgress, type SideSummary, SideWriter, sideRuns } from "../../store/sides.ts";
+import {
+  loadLabelled,
+  loadSide,
+  type OnProgress,
+  type SideSummary,
+  SideWriter,
+  sideRuns,
+} from "../../store/sides.ts";
 import type { Store } from "../../store/store.ts";
 import type { Journal } from "./journal.ts";
 import type { ReplayPlan } from "./replays.ts";
@@ -29,7 +35,9 @@ export async function publishReplay(
   if (plan.noise) {
     // Replayed trials are never truth. They join the baseline only as trials to leave out.
     using side = new SideWriter(store);
-    const runs = runsOfSide(store, baseline.digest);
+    const runs = sideRuns(store, recorded)
+      .values()
+      .map((entry) => loadLabelled(store, entry));
     for (let batch = nextBatch(runs); batch.length > 0; batch = nextBatch(runs)) side.add(batch);
     side.add(recorded.unreadable);
     withRuns(side, true);
@@ -58,9 +66,4 @@ function nextBatch(runs: Iterator<Run>): Run[] {
   return Iterator.from({ next: () => runs.next() })
     .take(RUNS_PER_BATCH)
     .toArray();
-}
-
-function* runsOfSide(store: Store, digest: string): Generator<Run> {
-  for (const { run, case: name, trial } of sideRuns(store, loadSide(store, digest)))
-    yield { ...loadRun(store, run), case: name, trial };
 }

@@ -5,7 +5,7 @@ import { parseSemantics } from "../../semantics/semantics.ts";
 import type { SideRef } from "../../store/comparisons.ts";
 import { loadSide } from "../../store/sides.ts";
 import type { Store } from "../../store/store.ts";
-import { isAlive } from "../../workspace/scratch.ts";
+import { isAlive } from "../../workspace/is-alive.ts";
 import type { Candidate } from "../candidate.ts";
 import type { CandidateKind } from "../candidate-format.ts";
 import { type Coverage, coverageOf } from "../coverage.ts";

@@ -3,13 +3,14 @@ import { setImmediate } from "node:timers/promises";
 import manifest from "../../../package.json" with { type: "json" };
 import { InputError, messageOf } from "../../errors.ts";
 import { parsePacks } from "../../policy/pack-format.ts";
-import { compileRules, type Rules } from "../../semantics/rules.ts";
-import { parseSemantics } from "../../semantics/semantics.ts";
+import type { Rules } from "../../semantics/rules.ts";
+import { parseSemantics, rulesIn } from "../../semantics/semantics.ts";
 import type { OnProgress } from "../../store/sides.ts";
 import type { Store } from "../../store/store.ts";
 import { emit } from "../../telemetry/telemetry.ts";
 import { plural } from "../../words.ts";
 import type { Candidate } from "../candidate.ts";
+import { requirePrices } from "../candidate.ts";
 import { type Budget, Paused } from "../meter.ts";
 import { inferTools } from "../playback/definitions.ts";
 import { openRunner } from "../runner.ts";
@@ -43,14 +44,8 @@ const FAILURES_IN_A_ROW = 20;
 const PULSE_MS = 200;
 
 /** Replays a stored side into a stored comparison, or goes on with the unfinished replay of the same plan. */
-export function replaySide(
-  store: Store,
-  plan: ReplayPlan,
-  now: Date,
-  limits?: Limits,
-  onProgress?: OnProgress,
-): Promise<Replay> {
-  return runReplay(store, prepareReplay(store, plan, now), now, limits, onProgress);
+export function replaySide(store: Store, plan: ReplayPlan, now: Date): Promise<Replay> {
+  return runReplay(store, prepareReplay(store, plan, now), now);
 }
 
 /**
@@ -100,14 +95,14 @@ class Sitting {
     this.#journal = journal;
     this.#limits = limits;
     this.#onProgress = onProgress;
-    this.#rules = compileRules(parseSemantics(plan.tools, "the tool semantics").spec);
+    this.#rules = rulesIn(plan.tools);
   }
 
   async work(): Promise<void> {
     const { status, finished, meter } = this.#journal;
     const { candidate, perTurn, unconfined } = this.#plan;
     const { trialBatch = Infinity } = this.#limits;
-    requirePrices(this.#plan, status.budget);
+    requirePrices(candidatesOf(this.#plan).filter(isLive), status.budget);
     const agenda = agendaOf(casesOf(this.#store, this.#plan), this.#plan);
     status.tasks = agenda.length;
     status.concurrency = this.#limits.concurrency ?? status.concurrency;
@@ -207,13 +202,4 @@ class Sitting {
     for (const call of this.#store.db.prepare(sql).pluck().iterate(this.#plan.baseline.digest))
       yield JSON.parse(call as string);
   }
-}
-
-/** Without a price nothing would ever count against the limit. */
-function requirePrices(plan: ReplayPlan, { usd }: Budget): void {
-  const unpriced = candidatesOf(plan)
-    .filter(isLive)
-    .find(({ spec }) => "endpoint" in spec && spec.endpoint && !spec.endpoint.price);
-  if (usd !== undefined && unpriced)
-    throw new InputError(`${unpriced.name}: a budget in dollars needs a price in its endpoint`);
 }

@@ -1,10 +1,9 @@
-import { createReadStream, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { createReadStream } from "node:fs";
 import { createInterface } from "node:readline";
 import * as z from "zod";
 import { fileError, InputError, isInputError, messageOf } from "../errors.ts";
 import { asText, isObject, type Json, parseJson } from "../json/exact.ts";
-import { parseYaml } from "../workspace/yaml.ts";
+import { parseYaml } from "./yaml.ts";
 
 /** Any JSON value, with its numbers left exact. */
 export const jsonSchema = z.custom<Json>((value) => value !== undefined, "this is required");
@@ -22,6 +21,14 @@ export const amountSchema = z.preprocess(
   (value) => (JSON.isRawJSON(value) ? Number(value.rawJSON) : value),
   z.number("expected a number, 0 or more").nonnegative(),
 );
+
+/** An object that may carry other keys, except for `nearMisses`: those are its own, misspelt and so unread. */
+export function withoutNearMisses<Shape extends z.ZodRawShape>(shape: Shape, nearMisses: RegExp) {
+  return z.looseObject(shape).superRefine((one, context) => {
+    const keys = Object.keys(one).filter((key) => !Object.hasOwn(shape, key) && nearMisses.test(key));
+    if (keys.length > 0) context.addIssue({ code: "unrecognized_keys", keys });
+  });
+}
 
 /** A JSON file that a person wrote. A fault names the file, the line and the cause. */
 export function parseJsonFile<T>(text: string, file: string, schema: z.ZodType<T>): T {
@@ -62,15 +69,19 @@ export async function* readJsonLines<T>(
       if (number === 1 && /^[[{]$/.test(text))
         throw new InputError(`${name}: expected JSON Lines, with one whole object on each line`);
       if (text.includes("\0")) throw new InputError(`${name}: not UTF-8 text. Save it again as UTF-8`);
-      const { data, error } = schema.safeParse(jsonOf(text, where));
-      if (error) throw faultOf(where, error);
-      yield { value: data, text, where };
+      yield { value: parseJsonLine(text, where, schema), text, where };
     }
   } catch (error) {
     throw isInputError(error) ? error : fileError(name, error);
   } finally {
     input.destroy();
   }
+}
+
+export function parseJsonLine<T>(text: string, where: string, schema: z.ZodType<T>): T {
+  const { data, error } = schema.safeParse(jsonOf(text, where));
+  if (error) throw faultOf(where, error);
+  return data;
 }
 
 function jsonOf(text: string, where: string): Json {
@@ -85,17 +96,6 @@ function faultOf(where: string, { issues: [issue] }: z.ZodError): InputError {
   return new InputError(
     `${where}: ${issue?.message}${issue?.path.length ? ` in ${issue.path.join(".")}` : ""}`,
   );
-}
-
-/** The paths in a folder whose names fit, in order. Hidden files are left out, and an absent folder has none. */
-export function filesIn(folder: string, fits: RegExp): string[] {
-  try {
-    const names = readdirSync(folder).filter((name) => !name.startsWith(".") && fits.test(name));
-    return names.sort().map((name) => join(folder, name));
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ENOENT") return [];
-    throw fileError(folder, error);
-  }
 }
 
 /** Undefined unless the file starts as JSON Lines. */

@@ -1,13 +1,11 @@
 import type { Run } from "../runs/run.ts";
 import { Facts } from "../semantics/outcome.ts";
 import { type Rule, type Rules, ruleFor } from "../semantics/rules.ts";
-import type { Candidate } from "./candidate.ts";
 
-/** The side-effect level, 0 to 4: the highest of what is declared, what is planned and what the runs called. */
-export function levelOf({ spec }: Candidate, runs: Iterable<Run>, rules: Rules): number {
-  let level = spec.level ?? 0;
-  for (const { tool } of "calls" in spec ? spec.calls : [])
-    level = Math.max(level, ...(rules.get(tool) ?? [undefined]).map(levelOfRule));
+/** The side-effect level, 0 to 4: the highest of the planned tools and of what the runs called. */
+export function levelOfCalls(tools: string[], runs: Run[], rules: Rules): number {
+  let level = 0;
+  for (const tool of tools) level = Math.max(level, ...(rules.get(tool) ?? [undefined]).map(levelOfRule));
   for (const { calls } of runs)
     for (const call of calls)
       level = Math.max(level, levelOfRule(ruleFor(rules, call.tool, new Facts(call))));
