@@ -7,6 +7,7 @@ import { fileURLToPath } from "node:url";
 const NODE_MAJOR = 24;
 /** 0, 1 and 3 are verdicts and 2 is bad input, so a crash needs a code of its own. */
 const CRASH = 70;
+const BAD_INPUT = 2;
 /** What a shell reports for a program whose reader has gone, as under `| head`. */
 const BROKEN_PIPE = 141;
 
@@ -54,7 +55,11 @@ async function relaunch(node) {
 
 // Rejections that nothing handles arrive here too.
 process.on("uncaughtException", crash);
-process.stdout.on("error", (error) => (error.code === "EPIPE" ? process.exit(BROKEN_PIPE) : crash(error)));
+process.stdout.on("error", (error) => {
+  if (error.code === "EPIPE") process.exit(BROKEN_PIPE);
+  console.error(`countersign: the output could not be written (${error.message})`);
+  process.exit(BAD_INPUT);
+});
 
 if (!existsSync(at("../dist/node/cli.js"))) crash(`not built yet. Run \`npm ci\` in ${at("..")}`);
 

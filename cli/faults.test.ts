@@ -6,35 +6,14 @@ import Database from "better-sqlite3";
 import { expect, test } from "vitest";
 import { createApp } from "../core/api/app.ts";
 import { sandboxEachTest } from "../core/keys/testing/sandbox.ts";
-import { decide } from "../core/review/decisions.ts";
-import { propose } from "../core/review/sign-off.ts";
-import { loadComparison } from "../core/store/comparisons.ts";
-import { Store } from "../core/store/store.ts";
 import { workspaceAt } from "../core/workspace/workspace.ts";
-import { REFUND, recordedRuns } from "../fixtures/demo/plans.ts";
 import { seeded } from "../fixtures/random.ts";
-import { BIN, project, SIDES, TOOLS } from "./testing/project.ts";
+import { CASES, decision, held, SAVE, STORE } from "./testing/held.ts";
+import { BIN, SIDES } from "./testing/project.ts";
 
 // KILLS=200 npx vitest run faults
 const KILLS = Number(process.env.KILLS ?? 10);
-const CASES = 400;
-const HERE = ["--workspace", "."];
-const SAVE = ["compare", ...SIDES, ...TOOLS, "--save", ...HERE];
-const STORE = ".countersign/private/store.db";
-
 sandboxEachTest();
-
-/** Every case holds, and a key is set up. */
-function held() {
-  const baseline = recordedRuns(REFUND, 1, CASES);
-  const folder = project({
-    baseline,
-    candidate: JSON.parse(JSON.stringify(baseline).replaceAll("refund-", "again-")),
-  });
-  folder.write("plan.yaml", REFUND.text);
-  folder.run(["key", "add", "ana@example.com", folder.sshKey("key"), ...HERE]);
-  return folder;
-}
 
 function integrity(dir) {
   const db = new Database(join(dir, STORE));
@@ -44,8 +23,6 @@ function integrity(dir) {
     db.close();
   }
 }
-
-const decision = (id) => ["decide", id, "--all", "--as", "intended", "--reason", "Wanted"];
 
 test(`${KILLS} kills lose nothing that was acknowledged, and show nothing half done`, {
   timeout: 60_000 + KILLS * 8000,
@@ -187,16 +164,15 @@ test("a damaged store says so, and a pack is the way back", () => {
   expect(json(["show", id]).proposal.summary.accepted).toBe(CASES);
 });
 
-test("a comparison that is saved again or forgotten during a review never seems decided", async () => {
+test("one changed byte in the store is damage, and never a verdict or an empty review", () => {
   const { dir, json } = held();
   const { id } = json(SAVE);
-  const workspace = workspaceAt(dir);
-  using store = new Store(workspace);
-  const opened = loadComparison(store, id);
-  json(SAVE);
-  expect((await propose(workspace, store, opened)).blockers).toEqual([`${CASES} findings are undecided.`]);
-  const accepted = { ruling: "accepted", reason: "Intended", decidedAt: "2030-01-01T00:00:00.000Z" };
-  expect(decide(store, opened, { cases: [1] }, accepted, false)).toHaveLength(1);
-  json(["forget", id]);
-  await expect(propose(workspace, store, opened)).rejects.toThrow("has no comparison");
+  const after = (sql, command) => {
+    new Database(join(dir, STORE)).exec(sql).close();
+    return json(command);
+  };
+  const damaged = { code: 2, stderr: expect.stringContaining("store is damaged") };
+  expect(after("UPDATE calls SET call = replace(call, 'again-', 'refund-')", SAVE)).toMatchObject(damaged);
+  expect(after("DELETE FROM items", ["approve", id, "--reason", "Fine"])).toMatchObject(damaged);
+  expect(after("UPDATE comparisons SET summary = substr(summary, 2)", ["list"])).toMatchObject(damaged);
 });

@@ -8,6 +8,7 @@ const SMALL_YOUNG_GENERATION = "--max-semi-space-size=8";
 export function limitMemoryFor(bytes: number): void {
   if (bytes < LARGE_BYTES || process.execArgv.includes(SMALL_YOUNG_GENERATION)) return;
   const { execPath, execArgv, argv, env } = process;
-  if (process.platform !== "win32")
+  // Open descriptors would not survive it.
+  if (process.platform !== "win32" && !argv.some((argument) => argument.includes("/fd/")))
     process.execve?.(execPath, [execPath, SMALL_YOUNG_GENERATION, ...execArgv, ...argv.slice(1)], env);
 }

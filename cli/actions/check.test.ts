@@ -1,6 +1,7 @@
 import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { REFUND, recordedRuns } from "../../fixtures/demo/plans.ts";
 import { refundRetry } from "../../fixtures/demo/scenarios.ts";
 import { project, SIDES, TOOLS } from "../testing/project.ts";
 
@@ -124,6 +125,31 @@ test("an approval covers the candidate's files", () => {
   expect(check(...ANCHORED, ...prompt).code).toBe(0);
   write("prompt.md", "Be generous.");
   expect(check(...ANCHORED, ...prompt)).toMatchObject(failing(/the candidate changed/));
+});
+
+test("a pack that passes is no evidence for files that have changed since", () => {
+  const { json, write } = repository();
+  const prompt = ["--candidate-file", "prompt.md"];
+  const check = (pack) => json(["check", pack, ...ANCHORED, ...prompt]);
+  write("prompt.md", "Be brief.");
+  json(["pack", "baseline.jsonl", "baseline.jsonl", "--out", "with.pack", ...prompt]);
+  json(["pack", "baseline.jsonl", "baseline.jsonl", "--out", "without.pack"]);
+  expect(check("with.pack").code).toBe(0);
+  expect(check("without.pack")).toMatchObject(failing(/other files/));
+  write("prompt.md", "Be generous.");
+  expect(check("with.pack")).toMatchObject(failing(/other files/));
+});
+
+test("a replay's pack is tied to its candidate file", () => {
+  const { json, write } = project({ baseline: recordedRuns(REFUND, 1, 2), candidate: [] });
+  const check = () => json(["check", "evidence.pack", "--candidate-file", "plan.yaml"]);
+  write("plan.yaml", REFUND.text);
+  const { id } = json(["replay", "baseline.jsonl", "plan.yaml", ...TOOLS, "--save", "--workspace", "."]);
+  expect(json(["pack", id, "--out", "evidence.pack", ...TOOLS]).stderr).toContain("packed as it was made");
+  json(["pack", id, "--out", "evidence.pack"]);
+  expect(check().code).toBe(0);
+  write("plan.yaml", REFUND.text.replace("refund-", "again-"));
+  expect(check()).toMatchObject(failing(/other files/));
 });
 
 test("in CI it needs a trusted ref, and a mistyped workspace is not an empty ledger", () => {

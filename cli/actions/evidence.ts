@@ -1,9 +1,11 @@
 import { InputError } from "../../core/errors.ts";
 import { workspacePacks } from "../../core/policy/files.ts";
+import type { Site } from "../../core/promote/desk.ts";
+import { forgetComparison } from "../../core/promote/stored/forget.ts";
 import { compareSides } from "../../core/review/compare-sides.ts";
 import { openPack, writePack } from "../../core/review/pack.ts";
-import { loadComparison } from "../../core/store/comparisons.ts";
-import { forget, prune, type Removed } from "../../core/store/prune.ts";
+import { pinComparison } from "../../core/store/comparisons.ts";
+import { prune, type Removed } from "../../core/store/prune.ts";
 import { Store } from "../../core/store/store.ts";
 import { plural } from "../../core/words.ts";
 import { clearAbandonedScratch } from "../../core/workspace/scratch.ts";
@@ -17,6 +19,7 @@ import {
 } from "../options.ts";
 import { print, short, warnOfProblems } from "../output.ts";
 import { verdictLines } from "../text/comparison.ts";
+import { untilStopped } from "../until-stopped.ts";
 import { importSides } from "./save.ts";
 import { semanticsFor } from "./semantics.ts";
 
@@ -41,8 +44,13 @@ export async function pack(
     const sides = await importSides(store, first, candidate, options);
     ({ id } = await compareSides(store, { ...sides, tools, packs }, new Date()));
   }
-  const comparison = loadComparison(store, id);
-  await writePack(store, comparison, options.out);
+  using comparison = pinComparison(store, id);
+  // Stopped by itself, it takes back the unfinished file, which holds traces.
+  await untilStopped((stop) =>
+    writePack(store, comparison, options.out, () => {
+      if (stop.aborted) throw new InputError("stopped, so no pack was written");
+    }),
+  );
   const { summary } = comparison;
   for (const side of [summary.baseline, summary.candidate]) warnOfProblems(side.problems, side.unreadable);
   print(
@@ -65,18 +73,21 @@ export async function open(path: string, options: GlobalOptions): Promise<void> 
   ]);
 }
 
-export function forgetComparison(id: string, options: GlobalOptions): void {
-  erase(options, (store) => forget(store, loadComparison(store, id).row));
+export function forget(id: string, options: GlobalOptions): Promise<void> {
+  return erase(options, (site) => forgetComparison(site, id));
 }
 
-export function pruneWorkspace(options: GlobalOptions): void {
-  erase(options, prune);
+export function pruneWorkspace(options: GlobalOptions): Promise<void> {
+  return erase(options, ({ store }) => prune(store));
 }
 
-function erase(options: GlobalOptions, remove: (store: Store) => Removed): void {
+async function erase(
+  options: GlobalOptions,
+  remove: (site: Site) => Removed | Promise<Removed>,
+): Promise<void> {
   const workspace = workspaceOf(options);
   using store = new Store(workspace);
   clearAbandonedScratch(workspace);
-  const removed = remove(store);
+  const removed = await remove({ workspace, store });
   print(options, removed, () => [`Erased ${plural(removed.runs, "run")}.`]);
 }

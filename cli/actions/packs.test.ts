@@ -50,3 +50,23 @@ test("check takes packs from the trusted ref, and an approval covers them", () =
     reason: expect.stringContaining("the policy packs changed"),
   });
 });
+
+test("a mistyped workspace is not one with no packs", () => {
+  const { json } = project(refundRetry());
+  for (const command of [["compare", ...SAME, ...TOOLS], ["list"], ["prune"]])
+    expect(json([...command, "--workspace", "typo"])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("no such workspace"),
+    });
+  expect(json(["compare", ...SAME, ...TOOLS, "--save", "--workspace", "new"]).code).toBe(0);
+});
+
+test("a run that stops short has not kept to the packs", () => {
+  const { json, write } = project(refundRetry());
+  write(PACK, packText(1));
+  write(
+    "short.jsonl",
+    JSON.stringify({ status: "truncated", messages: [{ role: "user", content: "Refund it" }] }),
+  );
+  expect(json(["policy", "check", "short.jsonl"])).toMatchObject({ code: 3, counts: { unverifiable: 1 } });
+});

@@ -1,4 +1,3 @@
-import { InputError } from "../../core/errors.ts";
 import { workspacePacks } from "../../core/policy/files.ts";
 import { type Candidate, loadCandidate } from "../../core/replay/candidate.ts";
 import { disclosureOf, needsConsent } from "../../core/replay/disclosure.ts";
@@ -98,8 +97,7 @@ export function list(options: GlobalOptions): void {
 
 export function discard(id: string, options: GlobalOptions): void {
   using store = new Store(workspaceOf(options));
-  if (loadReplay(store, id).state !== "paused") throw new InputError("only a paused replay can be discarded");
-  print(options, forgetReplay(store, id), () => ["Discarded."]);
+  print(options, forgetReplay(store, loadReplay(store, id).id), () => ["Discarded."]);
 }
 
 export function change(before: string, after: string, options: GlobalOptions): void {

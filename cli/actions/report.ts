@@ -2,7 +2,7 @@ import { writeFile } from "node:fs/promises";
 import { fileError } from "../../core/errors.ts";
 import type { ReportFormat } from "../../core/report/formats.ts";
 import { renderReport } from "../../core/report/render.ts";
-import { loadComparison } from "../../core/store/comparisons.ts";
+import { pinComparison } from "../../core/store/comparisons.ts";
 import { Store } from "../../core/store/store.ts";
 import { type GlobalOptions, workspaceOf } from "../options.ts";
 import { EXIT, warnOfProblems, write } from "../output.ts";
@@ -23,7 +23,7 @@ export async function writeReport(
   id: string,
   { format, json, out }: ReportOptions,
 ): Promise<void> {
-  const comparison = loadComparison(store, id);
+  using comparison = pinComparison(store, id);
   const { verdict, baseline, candidate } = comparison.summary;
   for (const side of [baseline, candidate]) warnOfProblems(side.problems, side.unreadable);
   const pieces = renderReport(store, comparison, format ?? (json ? "json" : "markdown"));

@@ -4,8 +4,13 @@ import { type CaseFilter, caseNumbers, listCases, loadCase, markOpened } from ".
 import { causesOf, facetsOfCause } from "../../core/review/causes.ts";
 import { decide, decideAsBefore, type ItemSelector, undo } from "../../core/review/decisions.ts";
 import type { Ruling } from "../../core/review/rulings.ts";
-import { isApproved, propose, standings } from "../../core/review/sign-off.ts";
-import { type Comparison, listComparisons, loadComparison } from "../../core/store/comparisons.ts";
+import { changeDecisions, propose, standings } from "../../core/review/sign-off.ts";
+import {
+  type Comparison,
+  listComparisons,
+  loadComparison,
+  pinComparison,
+} from "../../core/store/comparisons.ts";
 import { Store } from "../../core/store/store.ts";
 import { plural } from "../../core/words.ts";
 import { type GlobalOptions, workspaceOf } from "../options.ts";
@@ -28,8 +33,8 @@ type ShowOptions = GlobalOptions & CaseFilter & { limit: number; offset: number 
 export async function show(id: string, name: string | undefined, options: ShowOptions): Promise<void> {
   const workspace = workspaceOf(options);
   using store = new Store(workspace);
-  const comparison = loadComparison(store, id);
   if (name !== undefined) {
+    const comparison = loadComparison(store, id);
     const trials = caseNumbers(store, comparison, name).flatMap((number) => {
       markOpened(store, comparison, number);
       return loadCase(store, comparison, number).result.trials.map((_, at) =>
@@ -38,6 +43,7 @@ export async function show(id: string, name: string | undefined, options: ShowOp
     });
     return print(options, { trials }, () => trials.flatMap(caseLines));
   }
+  using comparison = pinComparison(store, id);
   const { verdict, kind, tool, facet, search, undecided, limit, offset } = options;
   const overview = {
     ...comparison.summary,
@@ -87,14 +93,11 @@ async function onSelected(
   }
   const workspace = workspaceOf(options);
   using store = new Store(workspace);
-  const comparison = loadComparison(store, id);
-  const [cases, exceptCases] = [names, except].map((some) =>
-    some?.flatMap((name) => caseNumbers(store, comparison, name)),
-  );
-  return act(
-    store,
-    comparison,
-    { kind, tool, facet, undecided, items, cases, exceptCases },
-    await isApproved(workspace, comparison),
-  );
+  return await changeDecisions(workspace, store, loadComparison(store, id), (isSigned) => {
+    const comparison = loadComparison(store, id);
+    const [cases, exceptCases] = [names, except].map((some) =>
+      some?.flatMap((name) => caseNumbers(store, comparison, name)),
+    );
+    return act(store, comparison, { kind, tool, facet, undecided, items, cases, exceptCases }, isSigned);
+  });
 }

@@ -1,7 +1,6 @@
 import { readBlocks, runsOf } from "../../core/import/source.ts";
 import { readToolDefinitions } from "../../core/import/tool-definitions.ts";
 import { isUnreadable } from "../../core/runs/run.ts";
-import { loadComparison } from "../../core/store/comparisons.ts";
 import { Store } from "../../core/store/store.ts";
 import { withTools } from "../../core/tools/edit.ts";
 import { verdictFlips } from "../../core/tools/flips.ts";
@@ -53,7 +52,7 @@ export async function suggest(files: string[], options: GlobalOptions & { tools?
 
 export async function preview(id: string, file: string, options: GlobalOptions): Promise<void> {
   using store = new Store(workspaceOf(options));
-  const flips = await verdictFlips(store, loadComparison(store, id), readSemantics(file).text);
+  const flips = await verdictFlips(store, id, readSemantics(file).text);
   const lines = flips.map(
     ({ from, to, count, cases }) =>
       `${badge(from)} → ${badge(to)} ${plural(count, "case")}: ${visibleLine(cases.map((one) => one.case).join(", "))}`,

@@ -26,7 +26,7 @@ export function addEvidenceCommands(program: Command): void {
   program
     .command("forget <id>")
     .description("erase a comparison and its runs; decisions and the ledger stay")
-    .action(lazily(async () => (await actions()).forgetComparison));
+    .action(lazily(async () => (await actions()).forget));
 
   program
     .command("prune")

@@ -1,9 +1,9 @@
 import { Hono } from "hono";
 import * as z from "zod";
+import { digest as digestSchema } from "../ledger/statement.ts";
 import { DECISION_KINDS, signDecision } from "../promote/decide.ts";
 import { detailsSchema, trustAutomation } from "../promote/register.ts";
 import { stop } from "../promote/stop.ts";
-import { digestSchema } from "../review/pack-format.ts";
 import { input, source } from "./input.ts";
 import type { Session } from "./session.ts";
 import { signing, withSigner } from "./signing.ts";

@@ -1,14 +1,14 @@
 import { Hono } from "hono";
 import * as z from "zod";
 import { InputError } from "../errors.ts";
+import { digest as digestSchema } from "../ledger/statement.ts";
 import { workspacePacks } from "../policy/files.ts";
 import { modelSchema } from "../replay/candidate-format.ts";
 import { disclosureOf, requireConsent } from "../replay/disclosure.ts";
 import { budgetSchema } from "../replay/meter.ts";
 import { changeBetween } from "../replay/stored/change.ts";
 import { candidatesOf, listReplays, loadPlan, loadReplay, type Replay } from "../replay/stored/replays.ts";
-import { digestSchema } from "../review/pack-format.ts";
-import { forgetReplay } from "../store/prune.ts";
+import { forgetReplay, NOT_PAUSED } from "../store/prune.ts";
 import { listSides } from "../store/sides.ts";
 import { input, source } from "./input.ts";
 import type { Session } from "./session.ts";
@@ -88,7 +88,7 @@ export function replayRoutes(session: Session) {
     })
     .delete("/:id", (c) => {
       const { id, state } = withState(loadReplay(session.store, c.req.param("id")));
-      if (state !== "paused") throw new InputError("only a paused replay can be discarded");
+      if (state !== "paused") throw new InputError(NOT_PAUSED);
       return c.json(forgetReplay(session.store, id));
     });
 }

@@ -7,7 +7,7 @@ import { listCases, markOpened, placeOf } from "../review/cases.ts";
 import { causesOf, facetsOfCause } from "../review/causes.ts";
 import { decide, decideAsBefore, earlierDecisions, undo } from "../review/decisions.ts";
 import { RULINGS } from "../review/rulings.ts";
-import { isApproved, standings } from "../review/sign-off.ts";
+import { changeDecisions, standings } from "../review/sign-off.ts";
 import { listComparisons } from "../store/comparisons.ts";
 import { download } from "./download.ts";
 import { input } from "./input.ts";
@@ -99,14 +99,20 @@ export function reviewRoutes(session: Session) {
     .post("/:id/decisions", input("json", decision), async (c) => {
       const { selector, ...made } = c.req.valid("json");
       const comparison = session.comparison(c.req.param("id"));
-      const isSigned = await isApproved(session.workspace, comparison);
       const decidedAt = new Date().toISOString();
-      return c.json({ items: decide(session.store, comparison, selector, { ...made, decidedAt }, isSigned) });
+      return c.json({
+        items: await changeDecisions(session.workspace, session.store, comparison, (isSigned) =>
+          decide(session.store, comparison, selector, { ...made, decidedAt }, isSigned),
+        ),
+      });
     })
     .post("/:id/undo", input("json", z.object({ selector })), async (c) => {
       const comparison = session.comparison(c.req.param("id"));
-      const isSigned = await isApproved(session.workspace, comparison);
-      return c.json({ items: undo(session.store, comparison, c.req.valid("json").selector, isSigned) });
+      return c.json({
+        items: await changeDecisions(session.workspace, session.store, comparison, (isSigned) =>
+          undo(session.store, comparison, c.req.valid("json").selector, isSigned),
+        ),
+      });
     })
     .post("/:id/as-before", input("json", z.object({ selector })), (c) => {
       const comparison = session.comparison(c.req.param("id"));

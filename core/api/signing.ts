@@ -2,7 +2,7 @@ import * as z from "zod";
 import { InputError } from "../errors.ts";
 import { type Identity, listIdentities, unlock } from "../keys/identities.ts";
 import type { Signer } from "../keys/signer.ts";
-import { digestSchema } from "../review/pack-format.ts";
+import { digest as digestSchema } from "../ledger/statement.ts";
 
 /** What the signing dialog sends. `shown` is the digest of what was on screen. */
 export const signing = z.object({

@@ -2,7 +2,7 @@ import { Hono } from "hono";
 import * as z from "zod";
 import { InputError, isInputError } from "../errors.ts";
 import { readToolDefinitions } from "../import/tool-definitions.ts";
-import { digestSchema } from "../review/pack-format.ts";
+import { digest as digestSchema } from "../ledger/statement.ts";
 import { parseSemantics, semanticsSchema, type ToolSpec } from "../semantics/semantics.ts";
 import { listSides } from "../store/sides.ts";
 import { withTools } from "../tools/edit.ts";

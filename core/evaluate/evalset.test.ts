@@ -103,6 +103,17 @@ test("outcomes are checked by category, with declining apart, and a missing one 
   const right = EVALSET.spec.cases.map(({ name, expect }) => ({ case: name, ...expect }));
   expect((await run(right, true)).verdict).toBe("pass");
   expect((await run(right.slice(1), true)).verdict).toBe("unverifiable");
+  expect(
+    (
+      await run(
+        right.map((one) => ({ ...one, note: "Rerun" })),
+        true,
+      )
+    ).verdict,
+  ).toBe("pass");
+  await expect(run([{ ...right[0], verificationFailures: [] }], true)).rejects.toThrow(
+    "verificationFailures",
+  );
   const completesAll = right.map((one) => ({ ...right[0], case: one.case }));
   expect(await run(completesAll, true)).toMatchObject({ verdict: "hold", declining: { declined: 0 } });
 });

@@ -1,4 +1,5 @@
 import { readFileSync, statSync } from "node:fs";
+import * as z from "zod";
 import { type Counts, countsOf, overallVerdict, type Verdict } from "../compare/result.ts";
 import { fileError, InputError } from "../errors.ts";
 import type { OutsideCheck } from "../gate/check.ts";
@@ -18,6 +19,8 @@ import {
   type ReplayOutcome,
   replayOutcomeSchema,
 } from "./evalset-format.ts";
+
+const KNOWN_KEYS = z.object(replayOutcomeSchema.shape);
 
 export interface EvalSetRequest {
   set: Source;
@@ -56,8 +59,10 @@ export async function runEvalSet({ set, outcomes, byName }: EvalSetRequest): Pro
   const found = new Map<string, ReplayOutcome[]>();
   for await (const { outcome, digests, where } of outcomes ? readOutcomes(outcomes) : []) {
     if (byName && outcome.case === undefined) throw new InputError(`${where}: this outcome names no case`);
+    // Its other keys are no part of the check's digest.
+    const known = KNOWN_KEYS.parse(outcome);
     for (const key of byName ? [outcome.case ?? ""] : digests)
-      found.set(key, [...(found.get(key) ?? []), outcome]);
+      found.set(key, [...(found.get(key) ?? []), known]);
   }
   const judged = spec.cases.map(
     (one) => found.get(byName ? one.name : one.outcome.value.slice("sha256:".length)) ?? [],

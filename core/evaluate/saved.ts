@@ -1,6 +1,7 @@
 import { InputError } from "../errors.ts";
 import { type Digest, digestOf } from "../json/digest.ts";
 import type { Store } from "../store/store.ts";
+import { storedJson } from "../store/stored-json.ts";
 import { percent, plural } from "../words.ts";
 import type { Drift } from "./drift.ts";
 import type { EvalSetResult } from "./evalset.ts";
@@ -71,7 +72,7 @@ export function headOf({
 export function listEvaluations(store: Store): EvaluationLine[] {
   return store
     .all<{ line: string }>("SELECT line FROM evaluations ORDER BY rowid DESC")
-    .map(({ line }) => JSON.parse(line));
+    .map(({ line }) => storedJson(line));
 }
 
 /** By its id, or by enough of the start of it. */
@@ -81,7 +82,7 @@ export function loadEvaluation(store: Store, id: string): SavedEvaluation {
     { id },
   );
   if (!found || another) throw new InputError(`this workspace has no single evaluation "${id}"`);
-  return { ...JSON.parse(found.line), result: JSON.parse(found.result) };
+  return { ...storedJson(found.line), result: storedJson(found.result) };
 }
 
 export function loadScore(store: Store, id: string): ScoreReport {

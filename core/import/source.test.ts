@@ -136,6 +136,16 @@ describe("one bad run among many is reported, and the others are read", () => {
     expect(unreadable[0]?.problem).toContain("gzip data is damaged or cut off");
   });
 
+  test.each([1, 512, 3 << 20])(
+    "gzip with %i zeros: as padding they are fine, but not with more behind",
+    async (zeros) => {
+      const padded = Buffer.concat([gzipSync(jsonLines(RUNS)), Buffer.alloc(zeros)]);
+      expect(await read(padded)).toEqual(await read(jsonLines(RUNS)));
+      const { unreadable } = await read(Buffer.concat([padded, gzipSync(jsonLines(RUNS))]));
+      expect(unreadable[0]?.problem).toContain("gzip data is damaged or cut off");
+    },
+  );
+
   test("a broken line of spans is reported, and casts doubt on the runs beside it", async () => {
     const lines = [1, 2, 3].flatMap(refundTrace).map((span) => JSON.stringify(otlp([span])));
     const { runs, unreadable } = await read(lines.with(5, lines[5]?.slice(0, 90) as string).join("\n"));

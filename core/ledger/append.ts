@@ -24,17 +24,27 @@ export function signingBy(signer: Signer, now: Date): { reviewer: string; time: 
   return { reviewer: signer.principal, time: now.toISOString(), engine: manifest.version };
 }
 
-export async function append(workspace: Workspace, bytes: Buffer, signer: Signer): Promise<Digest> {
+/** Stands around the writing of a record that is signed already, and may still refuse it by throwing. */
+export type Commit = (write: () => Digest) => Digest;
+
+export async function append(
+  workspace: Workspace,
+  bytes: Buffer,
+  signer: Signer,
+  commit: Commit = (write) => write(),
+): Promise<Digest> {
   const signature = await signer.sign(bytes);
   if ((await verifySignature(bytes, signature)) !== signer.publicKey) {
     throw new InputError(
       `The signature does not match the public key of ${signer.principal}, so nothing was recorded`,
     );
   }
-  try {
-    return writeRecord(workspace, bytes, signature);
-  } catch (error) {
-    void emit("ledger.write_failure", { record: sha256(bytes) });
-    throw error;
-  }
+  return commit(() => {
+    try {
+      return writeRecord(workspace, bytes, signature);
+    } catch (error) {
+      void emit("ledger.write_failure", { record: sha256(bytes) });
+      throw error;
+    }
+  });
 }

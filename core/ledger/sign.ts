@@ -2,7 +2,7 @@ import { InputError } from "../errors.ts";
 import type { Digest } from "../json/digest.ts";
 import type { Signer } from "../keys/signer.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { append, signingBy } from "./append.ts";
+import { append, type Commit, signingBy } from "./append.ts";
 import { isSigned, type Ledger, readLedger, type SignedEntry } from "./ledger.ts";
 import { type Evidence, encodeRecord, type SignOff, type Summary } from "./record.ts";
 import { parentsFor } from "./standing.ts";
@@ -22,7 +22,11 @@ export interface SignOffRequest {
 }
 
 /** Signs a decision and adds it to the ledger. Every refusal comes before anything is written. */
-export async function signOff(workspace: Workspace, request: SignOffRequest): Promise<SignedEntry> {
+export async function signOff(
+  workspace: Workspace,
+  request: SignOffRequest,
+  commit?: Commit,
+): Promise<SignedEntry> {
   const { kind, evidence, policy, summary, signer, now } = request;
   const reason = request.reason.trim();
   if (!reason) throw new InputError("A sign-off needs a reason");
@@ -36,7 +40,7 @@ export async function signOff(workspace: Workspace, request: SignOffRequest): Pr
   if (kind === "approval") checkApproval(request, trust, ledger, parents);
 
   const bytes = encodeRecord({ kind, reason, evidence, policy, summary, parents, ...signingBy(signer, now) });
-  const digest = await append(workspace, bytes, signer);
+  const digest = await append(workspace, bytes, signer, commit);
 
   const { entries } = await readLedger(workspace, trust);
   const entry = entries.filter(isSigned).find((entry) => entry.digest === digest);

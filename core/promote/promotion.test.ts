@@ -14,7 +14,6 @@ import { parsePolicy } from "../ledger/policy.ts";
 import { ana, ben } from "../ledger/testing/team.ts";
 import { loadCandidate } from "../replay/candidate.ts";
 import { replaySide } from "../replay/stored/sitting.ts";
-import { loadComparison } from "../store/comparisons.ts";
 import { forget } from "../store/prune.ts";
 import { importSide } from "../store/sides.ts";
 import { addCheck } from "./add-check.ts";
@@ -165,7 +164,7 @@ test("shadow counts a run once, and not if it began too early; forgetting a fail
     ignored: { "it started before shadow began": 2 },
   });
   const { comparisons } = await rollout.detail();
-  forget(site.store, loadComparison(site.store, comparisons.at(-1).id).row);
+  forget(site.store, comparisons.at(-1).id);
   await rollout.shadow(32);
   expect((await rollout.detail()).gate.find(({ id }) => id === "shadow-failures")).toMatchObject({
     met: false,
@@ -271,4 +270,39 @@ test("a request that fell back still counts against the candidate", async () => 
     at,
   );
   expect(transitions).toMatchObject([{ what: "stepped down to canary at 1%" }]);
+});
+
+test("adding a candidate again can raise its level, and other details are refused", async () => {
+  const { site } = await waiting();
+  const { manifest, id } = (await Desk.open(site, new Date())).histories[0];
+  const { author, taskClass, fallback } = manifest;
+  const candidate = await loadCandidate(sample(site.workspace, "plan.yaml", REFUND.text).path);
+  const again = (other) =>
+    register(site, { candidate }, { author, taskClass, scope, fallback, ...other }, new Date());
+  await expect(again({ author: "zoe@example.com" })).rejects.toThrow("registered already");
+  await expect(again({ fallback: "nothing" })).rejects.toThrow("registered already");
+  expect(await again({ level: 4 })).toBe(id);
+  expect((await Desk.open(site, new Date())).find(id)).toMatchObject({
+    level: 4,
+    history: { state: "approval" },
+  });
+});
+
+test("an outcome whose severe is misspelt is refused, not taken for a mild one", async () => {
+  const { site, id } = await serving(0);
+  const outcome = {
+    id: 1,
+    candidate: id,
+    arm: "candidate",
+    rung: 1,
+    at: Date.now(),
+    ok: true,
+    isSevere: true,
+  };
+  const taking = takeOutcomes(
+    site,
+    sample(site.workspace, "outcomes.jsonl", jsonLines([outcome])),
+    new Date(),
+  );
+  await expect(taking).rejects.toThrow("isSevere");
 });

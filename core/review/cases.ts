@@ -3,6 +3,7 @@ import { InputError } from "../errors.ts";
 import type { Scope } from "../runs/scope.ts";
 import type { Comparison } from "../store/comparisons.ts";
 import type { Store } from "../store/store.ts";
+import { storedJson } from "../store/stored-json.ts";
 
 export interface JudgedCase {
   result: CaseResult;
@@ -94,7 +95,7 @@ export function listCases(
     total: isAll
       ? rows.length
       : (store.get<{ total: number }>(`SELECT count(*) AS total ${matching}`, values)?.total ?? 0),
-    cases: rows.map(({ line, opened, ...rest }) => ({ ...JSON.parse(line), ...rest, opened: opened === 1 })),
+    cases: rows.map(({ line, opened, ...rest }) => ({ ...storedJson(line), ...rest, opened: opened === 1 })),
   };
 }
 
@@ -120,16 +121,16 @@ export function loadCase(store: Store, { row }: Comparison, number: number): Jud
   );
   if (!found) throw new InputError(`this comparison has no case number ${number}`);
   return {
-    result: JSON.parse(found.result),
-    runs: JSON.parse(found.runs),
-    title: JSON.parse(found.line).title,
+    result: storedJson(found.result),
+    runs: storedJson(found.runs),
+    title: storedJson(found.line).title,
   };
 }
 
 /** Every case's result, in the order of their numbers. */
 export function* resultsOf(store: Store, { row }: Comparison): Generator<CaseResult> {
   const sql = "SELECT result FROM case_results WHERE comparison = ? ORDER BY number";
-  for (const result of store.db.prepare<number, string>(sql).pluck().iterate(row)) yield JSON.parse(result);
+  for (const result of store.db.prepare<number, string>(sql).pluck().iterate(row)) yield storedJson(result);
 }
 
 /** Every case, the worst first, read one at a time. */

@@ -28,12 +28,13 @@ export async function compareSides(
   const rules = compileRules(semantics.spec);
   const policy = parsePacks(recipe.packs);
   const packs = policy.length > 0 ? policy.map(({ spec }) => spec) : undefined;
-  const [baseline, candidate] = [loadSide(store, baselineRef.digest), loadSide(store, candidateRef.digest)];
-  const cases = pairRuns(sideRuns(store, baseline), sideRuns(store, candidate), recipe.pairs);
-  const row = store.insert(
-    "INSERT INTO comparisons (writer, baseline, candidate, recipe) VALUES (?, ?, ?, ?)",
-    ...[process.pid, baseline.id, candidate.id, JSON.stringify(recipe)],
-  );
+  // From the moment that it has a row, no prune can take its sides.
+  const { row, baseline, candidate } = store.write(() => {
+    const [baseline, candidate] = [loadSide(store, baselineRef.digest), loadSide(store, candidateRef.digest)];
+    const sql = "INSERT INTO comparisons (writer, baseline, candidate, recipe) VALUES (?, ?, ?, ?)";
+    const row = store.insert(sql, process.pid, baseline.id, candidate.id, JSON.stringify(recipe));
+    return { row, baseline, candidate };
+  });
   const readiness = new ReadinessTally();
   const tally = new ResultTally();
   const save = (batch: JudgedCase[]): void => {
@@ -42,6 +43,7 @@ export async function compareSides(
   };
 
   try {
+    const cases = pairRuns(sideRuns(store, baseline), sideRuns(store, candidate), recipe.pairs);
     const rulebook = { ...semantics.spec, packs };
     for await (const batch of judgeStored(store, cases, rulebook, onProgress)) {
       save(batch);

@@ -1,12 +1,11 @@
 import * as z from "zod";
+import { digest as digestSchema } from "../ledger/statement.ts";
 import { RULINGS } from "./rulings.ts";
 
 // A pack is gzipped JSON Lines: a header, then runs and decisions, then the SHA-256 of all the lines before.
 
 export const PACK_FORMAT = "countersign-pack";
 export const PACK_VERSION = 1;
-
-export const digestSchema = z.string().regex(/^[0-9a-f]{64}$/);
 
 export const recipeSchema = z.object({
   tools: z.string(),

@@ -1,8 +1,10 @@
-import { InputError } from "../errors.ts";
+import { DAMAGED_STORE, InputError } from "../errors.ts";
 import { type Digest, digestOf } from "../json/digest.ts";
 import type { Signer } from "../keys/signer.ts";
+import type { Commit } from "../ledger/append.ts";
 import { readLedger, type SignedEntry } from "../ledger/ledger.ts";
 import type { Evidence, SignOff, Summary } from "../ledger/record.ts";
+import { listRecords } from "../ledger/record-files.ts";
 import { signOff } from "../ledger/sign.ts";
 import { historyOf, parentsFor, type Standing, standingOf } from "../ledger/standing.ts";
 import { loadTrust } from "../ledger/trust.ts";
@@ -57,10 +59,22 @@ export async function standings(workspace: Workspace): Promise<(evidence: Eviden
   return (evidence) => standingOf(ledger, evidence, trust.policyDigest);
 }
 
-/** Whether a standing approval rests on this comparison's decisions. */
-export async function isApproved(workspace: Workspace, { summary }: Comparison): Promise<boolean> {
-  return (await standings(workspace))(summary.evidence).approval !== undefined;
+/** Changes decisions, knowing whether a standing approval rests on them. None can land in between. */
+export async function changeDecisions<T>(
+  workspace: Workspace,
+  store: Store,
+  { summary }: Comparison,
+  change: (isSigned: boolean) => T,
+): Promise<T> {
+  for (;;) {
+    const seen = listRecords(workspace).join();
+    const isSigned = (await standings(workspace))(summary.evidence).approval !== undefined;
+    const done = store.write(() => listRecords(workspace).join() === seen && { result: change(isSigned) });
+    if (done) return done.result;
+  }
 }
+
+const CHANGED = "The review has changed since it was shown. Look again, then sign";
 
 export interface Signing {
   kind: SignOff["kind"];
@@ -82,10 +96,17 @@ export async function signComparison(
     store,
     comparison,
   );
-  if (digest !== shown)
-    throw new InputError("The review has changed since it was shown. Look again, then sign");
+  if (digest !== shown) throw new InputError(CHANGED);
   if (signing.kind === "approval") requireNoBlockers(blockers);
-  return signOff(workspace, { ...signing, evidence, policy, parents, summary });
+  // A key may wait a long while for its passphrase, so the decisions are looked at again, and held still.
+  const commit: Commit = (write) =>
+    store.write(() => {
+      const now = reviewOf(store, loadComparison(store, comparison.summary.id)).summary;
+      if (now.decisions !== summary.decisions) throw new InputError(CHANGED);
+      return write();
+    });
+  const request = { ...signing, evidence, policy, parents, summary };
+  return signOff(workspace, request, signing.kind === "approval" ? commit : undefined);
 }
 
 export function requireNoBlockers(blockers: string[]): void {
@@ -105,6 +126,11 @@ function reviewOf(store: Store, comparison: Comparison): { summary: Summary; blo
         id,
       },
     )?.count ?? 0;
+  // A case that is not a pass has something to decide. Were that lost, nothing would seem to be open.
+  const withItems = countCases(
+    "EXISTS (SELECT 1 FROM items i WHERE i.comparison = c.comparison AND i.number = c.number)",
+  );
+  if (withItems < counts.hold + counts.unverifiable) throw new InputError(DAMAGED_STORE);
   const decisions = listDecisions(store, comparison);
   const byReason = Map.groupBy(decisions, ({ ruling, reason }) => `${ruling} ${reason}`);
 

@@ -7,6 +7,7 @@ import type { Calibration } from "../noise/calibrate.ts";
 import type { Readiness } from "../runs/readiness.ts";
 import type { SideSummary } from "./sides.ts";
 import type { Store } from "./store.ts";
+import { storedJson } from "./stored-json.ts";
 
 /** All that a comparison depends on besides its runs. */
 export interface Recipe {
@@ -61,7 +62,7 @@ export function listComparisons(store: Store, limit: number, offset = 0): Compar
       limit,
       offset,
     )
-    .map(({ summary }) => JSON.parse(summary));
+    .map(({ summary }) => storedJson(summary));
 }
 
 /** By its id, or by enough of the start of it. */
@@ -72,7 +73,16 @@ export function loadComparison(store: Store, id: string): Comparison {
   );
   if (!found) throw new InputError(`this workspace has no comparison "${id}"`);
   if (another) throw new InputError(`more than one comparison starts with "${id}". Give more of its id`);
-  return { row: found.id, summary: JSON.parse(found.summary), recipe: JSON.parse(found.recipe) };
+  return { row: found.id, summary: storedJson(found.summary), recipe: storedJson(found.recipe) };
+}
+
+/** For reading that takes a while: saving it again, or forgetting it, would take its rows away meanwhile. */
+export function pinComparison(store: Store, id: string): Comparison & Disposable {
+  using stack = new DisposableStack();
+  stack.use(store.snapshot());
+  const comparison = loadComparison(store, id);
+  const pinned = stack.move();
+  return { ...comparison, [Symbol.dispose]: () => pinned.dispose() };
 }
 
 /** The id of the comparison that is exactly this evidence, if this workspace holds it. */

@@ -1,9 +1,10 @@
-import { constants, zstdCompressSync, zstdDecompressSync } from "node:zlib";
+import { constants, crc32, zstdCompressSync, zstdDecompressSync } from "node:zlib";
 import { DAMAGED_STORE, InputError } from "../errors.ts";
 import type { Digest } from "../json/digest.ts";
 import { parseJson } from "../json/exact.ts";
 import { type Body, partsOf, type Setup } from "../runs/digest.ts";
 import type { Call, Run } from "../runs/run.ts";
+import { storedJson } from "./stored-json.ts";
 
 // A run as the store holds it. This is the slow part of saving and loading, and any thread can do it.
 
@@ -14,7 +15,10 @@ export const WRAPPING = 8;
 const SHARED_FROM = 4096;
 const FAST = { [constants.ZSTD_c_compressionLevel]: 1, [constants.ZSTD_c_checksumFlag]: 1 };
 
-/** A run's conversation, and for each call its result, the id of the body that holds it, or null. */
+/**
+ * A run's conversation; for each call its result, the id of the body that holds it, or null; and last a checksum
+ * of its calls, which are stored as plain text. Format 1 lets a run go without that.
+ */
 type Content = [Omit<Run, "calls">, ...(string | number | null)[]];
 
 export interface PackedRun {
@@ -37,14 +41,16 @@ export interface FetchedRun {
 
 export function packRun(run: Run): PackedRun {
   const { digest, setup, conversation, results } = partsOf(run);
+  const calls = run.calls.map((call) => JSON.stringify({ ...call, result: undefined }));
   const pieces = [
     conversation.text,
     ...results.map((one) => (one && one.text.length >= SHARED_FROM ? one : (one?.text ?? "null"))),
+    String(crc32(calls.join())),
   ];
   return {
     digest,
     setup,
-    calls: run.calls.map((call) => JSON.stringify({ ...call, result: undefined })),
+    calls,
     content: pieces.every((piece) => typeof piece === "string") ? compressed(`[${pieces}]`) : pieces,
   };
 }
@@ -56,7 +62,10 @@ export function unpackRun({ setup: setupBytes, content, calls: callTexts, bodies
   let prompt = 0;
   for (const message of rest.messages)
     if (message.role === "system") message.content = prompts[prompt++] ?? "";
-  const calls: Call[] = JSON.parse(`[${callTexts}]`);
+  const calls: Call[] = storedJson(`[${callTexts}]`);
+  const extra = results.slice(calls.length);
+  if (results.length < calls.length || extra.some((checksum) => checksum !== crc32(callTexts)))
+    throw new InputError(DAMAGED_STORE);
   calls.forEach((call, at) => {
     const result = results[at];
     if (typeof result === "string") call.result = result;

@@ -1,11 +1,14 @@
 import { InputError } from "../errors.ts";
 import { isAlive } from "../workspace/is-alive.ts";
+import { loadComparison } from "./comparisons.ts";
 import type { Store } from "./store.ts";
 
 export interface Removed {
   sides: number;
   runs: number;
 }
+
+export const NOT_PAUSED = "only a paused replay can be discarded";
 
 /** Takes back an import that failed or was cancelled. */
 export function discardSide(store: Store, id: number): void {
@@ -21,32 +24,36 @@ export function discardUnused(store: Store): Disposable {
   const newest = store.get<{ id: number }>("SELECT coalesce(max(id), 0) AS id FROM sides")?.id;
   return {
     [Symbol.dispose]() {
-      const sql = `SELECT id FROM sides WHERE id > ? AND writer = ? AND ${UNUSED}`;
-      for (const { id } of store.all<{ id: number }>(sql, newest, process.pid)) discardSide(store, id);
+      const sql = `SELECT id FROM sides WHERE id > ? AND writer = ?`;
+      for (const { id } of store.all<{ id: number }>(sql, newest, process.pid)) discardIfUnused(store, id);
     },
   };
 }
 
 export function discardIfUnused(store: Store, id: number): void {
-  if (store.get(`SELECT 1 FROM sides WHERE id = ? AND ${UNUSED}`, id)) discardSide(store, id);
+  store.write(() => {
+    if (store.get(`SELECT 1 FROM sides WHERE id = ? AND ${UNUSED}`, id)) discardSide(store, id);
+  });
 }
 
 /** Removes a comparison, and its runs unless another uses them. Decisions and the ledger stay. */
-export function forget(store: Store, comparison: number): Removed {
+export function forget(store: Store, id: string): Removed {
   return removing(store, () => {
     const sides = store.get<{ baseline: number; candidate: number }>(
       "DELETE FROM comparisons WHERE id = ? RETURNING baseline, candidate",
-      comparison,
+      loadComparison(store, id).row,
     );
     return store.run(`DELETE FROM sides WHERE id IN (@baseline, @candidate) AND ${UNUSED}`, sides).changes;
   });
 }
 
-/** Removes a replay that is not finished, and its baseline's runs unless something else uses them. */
+/** Removes a paused replay, and its baseline's runs unless something else uses them. */
 export function forgetReplay(store: Store, id: string): Removed {
   return removing(store, () => {
-    const row = store.get<{ baseline: number }>("DELETE FROM replays WHERE id = ? RETURNING baseline", id);
-    return store.run(`DELETE FROM sides WHERE id = ? AND ${UNUSED}`, row?.baseline).changes;
+    const sql = "DELETE FROM replays WHERE id = ? AND candidate IS NULL RETURNING baseline, writer";
+    const row = store.get<{ baseline: number; writer: number | null }>(sql, id);
+    if (!row || (row.writer !== null && isAlive(row.writer))) throw new InputError(NOT_PAUSED);
+    return store.run(`DELETE FROM sides WHERE id = ? AND ${UNUSED}`, row.baseline).changes;
   });
 }
 

@@ -3,6 +3,7 @@ import type { Body } from "../runs/digest.ts";
 import type { Run } from "../runs/run.ts";
 import { compressed, type FetchedRun, type PackedRun, unpackRun } from "./packed-run.ts";
 import type { Store } from "./store.ts";
+import { storedJson } from "./stored-json.ts";
 
 /** Stores a run unless it is there already, and returns its id. Call it inside a transaction. */
 export function saveRun(store: Store, { digest, setup, calls, content }: PackedRun): number {
@@ -51,7 +52,7 @@ export function fetchRun(
   );
   let bodies: FetchedRun["bodies"];
   for (const { call, result } of calls) {
-    if (result === null || bodies?.has(result) || !needsResult(JSON.parse(call).tool)) continue;
+    if (result === null || bodies?.has(result) || !needsResult(storedJson(call).tool)) continue;
     bodies = (bodies ?? new Map()).set(result, fetchBody(store, result));
   }
   const setup = fetchSetup(store, row.setup);

@@ -13,6 +13,7 @@ import { discardSide } from "./prune.ts";
 import { loadRun, saveRun } from "./runs.ts";
 import { entriesIn, entryOf, type SideEntry } from "./side-entry.ts";
 import type { Store } from "./store.ts";
+import { storedJson } from "./stored-json.ts";
 
 /** Told how far a long task is, from 0 to 1. It cancels the task by throwing. */
 export type OnProgress = (fraction: number) => void;
@@ -127,7 +128,10 @@ export class SideWriter implements Disposable {
         "UPDATE sides SET digest = ?, summary = ?, unreadable = ? WHERE id = ?",
         ...[summary.digest, JSON.stringify(summary), JSON.stringify(this.unreadable), known?.id ?? this.#id],
       );
-      if (known) store.run("DELETE FROM sides WHERE id = ?", this.#id);
+      if (!known) return;
+      store.run("DELETE FROM sides WHERE id = ?", this.#id);
+      // Another process that imported it first must not take it back now.
+      store.run("UPDATE sides SET writer = NULL WHERE id = ? AND writer <> ?", known.id, process.pid);
     });
     this.#isPublished = true;
     return summary;
@@ -144,13 +148,13 @@ export function loadSide(store: Store, digest: Digest): Side {
     digest,
   );
   if (!row) throw new InputError("those runs are no longer in the workspace. Import them again");
-  return { id: row.id, summary: JSON.parse(row.summary), unreadable: JSON.parse(row.unreadable) };
+  return { id: row.id, summary: storedJson(row.summary), unreadable: storedJson(row.unreadable) };
 }
 
 /** The latest few. */
 export function listSides(store: Store): SideSummary[] {
   const sql = "SELECT summary FROM sides WHERE digest NOT NULL ORDER BY id DESC LIMIT 24";
-  return store.all<{ summary: string }>(sql).map(({ summary }) => JSON.parse(summary));
+  return store.all<{ summary: string }>(sql).map(({ summary }) => storedJson(summary));
 }
 
 export function sideRuns(store: Store, side: Side): SideRun[] {
@@ -159,7 +163,7 @@ export function sideRuns(store: Store, side: Side): SideRun[] {
       "SELECT label, run FROM side_runs WHERE side = ? ORDER BY position",
       side.id,
     )
-    .map(({ label, run }) => ({ ...JSON.parse(label), run }));
+    .map(({ label, run }) => ({ ...storedJson(label), run }));
 }
 
 /** Every run that the workspace holds, once each. */
@@ -169,7 +173,7 @@ export function* storedRuns(store: Store, onProgress?: OnProgress): Generator<Ru
   );
   for (const [at, { run, label }] of rows.entries()) {
     onProgress?.(at / rows.length);
-    yield loadLabelled(store, { ...JSON.parse(label), run });
+    yield loadLabelled(store, { ...storedJson(label), run });
   }
 }
 

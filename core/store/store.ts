@@ -78,6 +78,12 @@ export class Store implements Disposable {
     return this.#transaction(work) as T;
   }
 
+  /** The same for the rest of a scope, which may wait. Only for a store that nothing else uses meanwhile. */
+  snapshot(): Disposable {
+    this.db.exec("BEGIN");
+    return { [Symbol.dispose]: () => void (this.db.inTransaction && this.db.exec("COMMIT")) };
+  }
+
   /** One transaction. Keep it short: every other writer waits for it. */
   write<T>(work: () => T): T {
     return this.#transaction.immediate(work) as T;

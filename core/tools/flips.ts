@@ -3,9 +3,10 @@ import type { Verdict } from "../compare/result.ts";
 import { parsePacks } from "../policy/pack-format.ts";
 import { judgeStored } from "../review/judge-stored.ts";
 import { parseSemantics } from "../semantics/semantics.ts";
-import type { Comparison } from "../store/comparisons.ts";
+import { pinComparison } from "../store/comparisons.ts";
 import { loadSide, type OnProgress, sideRuns } from "../store/sides.ts";
 import type { Store } from "../store/store.ts";
+import { storedJson } from "../store/stored-json.ts";
 
 /** The cases that would go from one verdict to another, with the first few by name and number. */
 export interface Flip {
@@ -20,17 +21,19 @@ const CASES_NAMED = 12;
 /** What other tool semantics would do to a comparison's verdicts. Nothing is stored. New passes come first. */
 export async function verdictFlips(
   store: Store,
-  { row, summary, recipe }: Comparison,
+  id: string,
   tools: string,
   onProgress?: OnProgress,
 ): Promise<Flip[]> {
+  using comparison = pinComparison(store, id);
+  const { row, summary, recipe } = comparison;
   const packs = parsePacks(recipe.packs).map(({ spec }) => spec);
   const rulebook = { ...parseSemantics(tools, "tools.yaml").spec, packs };
   const runsOf = (digest: string) => sideRuns(store, loadSide(store, digest));
   const cases = pairRuns(runsOf(summary.baseline.digest), runsOf(summary.candidate.digest), recipe.pairs);
   const sql = "SELECT number, verdict, line FROM cases WHERE comparison = ?";
   const rows = store.all<{ number: number; verdict: Verdict; line: string }>(sql, row);
-  const stored = new Map(rows.map((one) => [caseKey(JSON.parse(one.line)), one]));
+  const stored = new Map(rows.map((one) => [caseKey(storedJson(one.line)), one]));
   const flips = new Map<string, Flip>();
   for await (const batch of judgeStored(store, cases, rulebook, onProgress)) {
     for (const { result } of batch) {

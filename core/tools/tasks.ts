@@ -1,7 +1,6 @@
 import type { ToolDefinition } from "../import/tool-definitions.ts";
 import type { Context } from "../jobs/task.ts";
 import type { Digest } from "../json/digest.ts";
-import { loadComparison } from "../store/comparisons.ts";
 import { loadRun } from "../store/runs.ts";
 import { loadSide, sideRuns } from "../store/sides.ts";
 import { verdictFlips } from "./flips.ts";
@@ -14,7 +13,7 @@ const RUNS_SAMPLED = 500;
 export const TOOLS_TASKS = {
   suggest: suggestFromSides,
   flips: ({ store, onProgress }: Context, input: { id: string; tools: string }) =>
-    verdictFlips(store, loadComparison(store, input.id), input.tools, onProgress),
+    verdictFlips(store, input.id, input.tools, onProgress),
 };
 
 function suggestFromSides(

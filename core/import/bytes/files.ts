@@ -1,6 +1,6 @@
 import { open, readdir, realpath, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { fileError } from "../../errors.ts";
+import { fileError, InputError } from "../../errors.ts";
 
 /** Where one side's runs are: a file, or a folder of them. */
 export interface Source {
@@ -66,4 +66,11 @@ export async function firstBytes(path: string, count: number): Promise<Buffer> {
   } finally {
     await file.close();
   }
+}
+
+/** A pipe gives its content once, and a second reading would find nothing or wait for ever. */
+export async function requireRereadable({ path, name = path }: Source): Promise<void> {
+  const found = await stat(path).catch(() => undefined);
+  if (found && !found.isFile() && !found.isDirectory())
+    throw new InputError(`${name}: this is read twice, so it cannot be a pipe. Save it to a file first`);
 }

@@ -53,20 +53,22 @@ export class Input {
   /** A chunk ends with a line where it can, so that a file of lines needs no copying to be cut up. */
   async *#read(path: string): AsyncGenerator<Buffer> {
     await using file = await open(path);
-    const fill = async (start: Buffer): Promise<Buffer> => {
+    const fill = async (start: Buffer = Buffer.alloc(0)): Promise<Buffer> => {
       const chunk = Buffer.allocUnsafeSlow(CHUNK_BYTES);
       const offset = start.copy(chunk);
       return chunk.subarray(0, offset + (await file.read(chunk, { offset })).bytesRead);
     };
-    for (let filled = await fill(Buffer.alloc(0)); filled.length > 0; ) {
-      const lines = filled.length === CHUNK_BYTES ? filled.lastIndexOf("\n") + 1 : 0;
+    // A read of a pipe may never end, and the file cannot close until it has. So only a file is read ahead.
+    const isFile = (await file.stat()).isFile();
+    for (let filled = await fill(); filled.length > 0; ) {
+      const lines = isFile && filled.length === CHUNK_BYTES ? filled.lastIndexOf("\n") + 1 : 0;
       const end = lines > CHUNK_BYTES / 2 ? lines : filled.length;
-      // Read while this chunk is dealt with. A failure surfaces when it is awaited.
-      const next = fill(filled.subarray(end));
-      next.catch(() => {});
+      const next = isFile ? fill(filled.subarray(end)) : undefined;
+      // A failure surfaces when it is awaited.
+      next?.catch(() => {});
       this.#position += end;
       yield filled.subarray(0, end);
-      filled = await next;
+      filled = await (next ?? fill());
     }
   }
 
@@ -88,11 +90,24 @@ export class Input {
     }
   }
 
-  async *#gunzip(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  async *#gunzip(chunks: AsyncIterator<Buffer>): AsyncGenerator<Buffer> {
+    let [read, lastData] = [0, 0];
+    const next = async (): Promise<IteratorResult<Buffer>> => {
+      const step = await chunks.next();
+      if (step.done) return step;
+      const last = step.value.findLastIndex((byte) => byte !== 0);
+      if (last >= 0) lastData = read + last + 1;
+      read += step.value.length;
+      return step;
+    };
+    const gunzip = createGunzip({ chunkSize: CHUNK_BYTES });
     try {
       // The pipeline's errors also end the iteration, where they are caught.
-      for await (const shared of pipeline(chunks, createGunzip({ chunkSize: CHUNK_BYTES }), () => {}))
+      for await (const shared of pipeline({ [Symbol.asyncIterator]: () => ({ next }) }, gunzip, () => {}))
         yield Buffer.from(new Uint8Array(shared).buffer);
+      // zlib takes a zero after a member for padding, and ends there in silence, whatever follows.
+      while (lastData <= gunzip.bytesWritten && !(await next()).done);
+      if (lastData > gunzip.bytesWritten) throw new Error("more follows a stretch of zeros");
     } catch (error) {
       this.damage = `the gzip data is damaged or cut off (${(error as Error).message})`;
     }

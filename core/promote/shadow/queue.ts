@@ -1,4 +1,5 @@
 import { taskName, taskOf } from "../../compare/pairing.ts";
+import { requireRereadable } from "../../import/bytes/files.ts";
 import { readBlocks, runsOf, type Source } from "../../import/source.ts";
 import { digestOf } from "../../json/digest.ts";
 import { partsOf } from "../../runs/digest.ts";
@@ -98,6 +99,7 @@ export async function importLiveRuns(
       yield [...runsOf(block)].map(requireReadable);
     }
   }
+  await requireRereadable(source);
   for await (const _checked of batches());
   const receipt = noRuns();
   for await (const runs of batches()) enqueue(desk, runs, now, receipt);

@@ -3,6 +3,7 @@ import type { Digest } from "../../json/digest.ts";
 import type { Candidate } from "../../replay/candidate.ts";
 import { type Disclosure, disclosureOf, needsConsent } from "../../replay/disclosure.ts";
 import type { Store } from "../../store/store.ts";
+import { storedJson } from "../../store/stored-json.ts";
 
 /** A candidate as this machine can run it. */
 export interface Definition {
@@ -22,7 +23,7 @@ export function loadDefinition(store: Store, subject: Digest): Definition | unde
   const sql = "SELECT definition, consent FROM candidate_definitions WHERE candidate = ?";
   const row = store.get<{ definition: string; consent: Digest | null }>(sql, subject);
   if (!row) return undefined;
-  const candidate: Candidate = JSON.parse(row.definition);
+  const candidate: Candidate = storedJson(row.definition);
   const disclosure = disclosureOf([candidate], { askModel: true });
   const isConfirmed = !needsConsent(disclosure) || disclosure.digest === row.consent;
   return { candidate, unconfirmed: isConfirmed ? undefined : disclosure };

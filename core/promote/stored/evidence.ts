@@ -1,12 +1,13 @@
 import type { OutsideCheck } from "../../gate/check.ts";
 import type { Digest } from "../../json/digest.ts";
 import type { Store } from "../../store/store.ts";
+import { storedJson } from "../../store/stored-json.ts";
 import type { Evidence, Period, Tally } from "../evidence.ts";
 
 export function loadEvidence(store: Store, subject: Digest, incomplete: ReadonlySet<string>): Evidence {
   const column = (sql: string, key: string): string[] =>
     store.all<{ value: string }>(sql, key).map(({ value }) => value);
-  const parsed = <T>(sql: string): T[] => column(sql, subject).map((text) => JSON.parse(text));
+  const parsed = <T>(sql: string): T[] => column(sql, subject).map((text) => storedJson(text));
   return {
     batches: parsed("SELECT batch AS value FROM candidate_evidence WHERE candidate = ? ORDER BY rowid"),
     settled: (comparison) =>

@@ -1,6 +1,7 @@
 import { type FileComparison, judgeAll, reduceSide } from "../../compare/compare-files.ts";
 import { type Case, pairRuns } from "../../compare/pairing.ts";
 import type { Rulebook } from "../../compare/rulebook.ts";
+import { requireRereadable } from "../../import/bytes/files.ts";
 import { readBlocks } from "../../import/source.ts";
 import { isUnreadable, type Run } from "../../runs/run.ts";
 import { type SideInput, selectedRuns } from "../../runs/side.ts";
@@ -41,8 +42,10 @@ async function* trialsOf(
   for (const one of cases) if (one.baseline.length === 0) yield [one, []];
   const caseOf = new Map(cases.flatMap((one) => one.baseline.map((run) => [run, one])));
   const gathered = new Map<Case<Recorded>, Run[]>();
+  if (caseOf.size === 0) return;
+  await requireRereadable(input);
   let position = 0;
-  for await (const block of caseOf.size > 0 ? readBlocks(input) : []) {
+  for await (const block of readBlocks(input)) {
     for (const run of selectedRuns(block, input)) {
       const one = isUnreadable(run) ? undefined : caseOf.get(runs[position++] as Recorded);
       if (!one) continue;

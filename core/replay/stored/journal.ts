@@ -3,6 +3,7 @@ import { parseJson } from "../../json/exact.ts";
 import type { Run } from "../../runs/run.ts";
 import { WRAPPING } from "../../store/packed-run.ts";
 import type { Store } from "../../store/store.ts";
+import { storedJson } from "../../store/stored-json.ts";
 import { addToCoverage, coverageOf } from "../coverage.ts";
 import type { Replies } from "../endpoint/gateway.ts";
 import { type Budget, Meter } from "../meter.ts";
@@ -62,7 +63,7 @@ export class Journal implements Disposable {
       get: (request) => {
         const sql = "SELECT reply FROM replay_replies WHERE replay = ? AND task = ? AND request = ?";
         const row = store.get<{ reply: string }>(sql, this.#id, task, request);
-        return row && JSON.parse(row.reply);
+        return row && storedJson(row.reply);
       },
       set: (request, reply) =>
         store.write(() => {

@@ -1,10 +1,12 @@
 import { randomBytes } from "node:crypto";
 import { InputError } from "../../errors.ts";
 import { type Digest, digestOf } from "../../json/digest.ts";
+import { packsDigest, parsePacks } from "../../policy/pack-format.ts";
 import { parseSemantics } from "../../semantics/semantics.ts";
 import type { SideRef } from "../../store/comparisons.ts";
 import { loadSide } from "../../store/sides.ts";
 import type { Store } from "../../store/store.ts";
+import { storedJson } from "../../store/stored-json.ts";
 import { isAlive } from "../../workspace/is-alive.ts";
 import type { Candidate } from "../candidate.ts";
 import type { CandidateKind } from "../candidate-format.ts";
@@ -84,9 +86,14 @@ export function prepareReplay(store: Store, plan: ReplayPlan, now: Date): string
   };
   const text = JSON.stringify({ ...plan, baseline: status.baseline });
   return store.write(() => {
-    // What the digest leaves out, such as a price or a time limit, is taken from the new plan.
-    const sql = "UPDATE replays SET plan = ? WHERE key = ? AND candidate IS NULL RETURNING id";
-    const unfinished = store.get<{ id: string }>(sql, text, key);
+    const packs = packsDigest(parsePacks(plan.packs));
+    const unfinished = store
+      .all<Row>(`SELECT ${COLUMNS} FROM replays WHERE key = ? AND candidate IS NULL`, key)
+      .map(replayOf)
+      .find(({ id }) => packsDigest(parsePacks(loadPlan(store, id).packs)) === packs);
+    // What the digests leave out, such as a price or a time limit, is taken from the new plan.
+    if (unfinished?.state === "paused")
+      store.run("UPDATE replays SET plan = ? WHERE id = ?", text, unfinished.id);
     if (unfinished) return unfinished.id;
     const id = randomBytes(6).toString("hex");
     store.run(
@@ -127,12 +134,12 @@ export function loadReplay(store: Store, id: string): Replay {
 export function loadPlan(store: Store, id: string): ReplayPlan {
   const row = store.get<{ plan: string }>("SELECT plan FROM replays WHERE id = ?", id);
   if (!row) throw new InputError(`this workspace has no replay "${id}"`);
-  return JSON.parse(row.plan);
+  return storedJson(row.plan);
 }
 
 function replayOf({ id, candidate, writer, status }: Row): Replay {
   const state = candidate !== null ? "finished" : writer !== null && isAlive(writer) ? "running" : "paused";
-  const replay: Replay = { ...JSON.parse(status), id, state };
+  const replay: Replay = { ...storedJson(status), id, state };
   if (state === "paused")
     replay.pause ??= { reason: "interrupted", detail: "It was stopped before its end." };
   return replay;
