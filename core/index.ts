@@ -91,7 +91,12 @@ function command<Printed>(...args: string[]): Promise<Printed> {
       (error, stdout, stderr) => {
         const isAnswer = !error || error.code === 1 || error.code === 3;
         if (isAnswer && stdout) resolve(JSON.parse(stdout));
-        else reject(new InputError(stderr.trim().split("\n").at(-1)));
+        else
+          reject(
+            error?.code === 2
+              ? new InputError(stderr.trim().split("\n").at(-1))
+              : (error ?? new Error(stderr)),
+          );
       },
     );
   });

@@ -2,7 +2,8 @@ import { InputError } from "../../core/errors.ts";
 import { loadCandidate, scriptCandidate } from "../../core/replay/candidate.ts";
 import { replayScript } from "../../core/replay/interpreted/replay-files.ts";
 import { nearbyWorkspace, type SideOptions, sideInputs } from "../options.ts";
-import { packSpecs, printCompared } from "./compare-files.ts";
+import { packSpecs } from "./compare-files.ts";
+import { printCompared, tallied } from "./print-compared.ts";
 import type { SittingOptions } from "./replays.ts";
 import { semanticsFor } from "./semantics.ts";
 
@@ -30,5 +31,5 @@ export async function replay(
   const packs = await packSpecs(workspace, options.pack);
   const rulebook = { ...semanticsFor(options.tools, workspace).spec, packs };
   const compared = await replayScript(input, candidate.script, rulebook, perTurn);
-  return printCompared({ ...compared, hasPacks: packs.length > 0 }, options);
+  return printCompared(tallied(compared, packs.length > 0), options);
 }

@@ -131,3 +131,12 @@ test("the demo has every kind of finding and an approval, and stays out of a rea
     stderr: expect.stringContaining("in use"),
   });
 });
+
+test("a line separator inside a trace or a result does not end its line", () => {
+  const { json, read, write } = project();
+  for (const side of SIDES) write(side, read(side).replaceAll("refund", "re\u2028fund"));
+  const { id } = json(["pack", ...SIDES, "--out", "evidence.pack"]);
+  expect(json(["open", "evidence.pack"]).id).toBe(id);
+  write("results.jsonl", `${JSON.stringify({ id: "a\u2029b", steps: {}, run: { state: "completed" } })}\n`);
+  expect(json(["validate", "results.jsonl", "--kind", "results"]).code).toBe(0);
+});

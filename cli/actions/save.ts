@@ -5,7 +5,7 @@ import { type Digest, sha256 } from "../../core/json/digest.ts";
 import { workspacePacks } from "../../core/policy/files.ts";
 import { resultsOf } from "../../core/review/cases.ts";
 import { compareSides } from "../../core/review/compare-sides.ts";
-import { type ComparisonRequest, loadComparison } from "../../core/store/comparisons.ts";
+import { type ComparisonRequest, pinComparison } from "../../core/store/comparisons.ts";
 import { discardUnused } from "../../core/store/prune.ts";
 import { importSide, problemsOf } from "../../core/store/sides.ts";
 import { Store } from "../../core/store/store.ts";
@@ -13,7 +13,7 @@ import type { Crew } from "../../core/threads/crew.ts";
 import { adoptSemantics } from "../../core/workspace/tools.ts";
 import { nearbyWorkspace, type SideOptions, sideInputs, workspaceToFill } from "../options.ts";
 import type { CompareOptions } from "./compare.ts";
-import { type Compared, printCompared } from "./compare-files.ts";
+import { printCompared } from "./print-compared.ts";
 import { type ReportOptions, writeReport } from "./report.ts";
 import { semanticsFor } from "./semantics.ts";
 
@@ -38,23 +38,16 @@ export async function compareInStore(
   await printStored(store, id, options);
 }
 
-export function printStored(store: Store, id: string, options: ReportOptions): Promise<void> {
-  return options.format || options.out
-    ? writeReport(store, id, options)
-    : printCompared(
-        store.read(() => savedReport(store, id)),
-        options,
-      );
-}
-
-function savedReport(store: Store, id: string): Compared {
-  const comparison = loadComparison(store, id);
-  return {
-    id: store.workspace ? id : undefined,
-    hasPacks: !!comparison.summary.packs,
-    cases: Array.from(resultsOf(store, comparison), reportCase),
-    problems: problemsOf(store, comparison.summary),
-  };
+export async function printStored(store: Store, id: string, options: ReportOptions): Promise<void> {
+  if (options.format || options.out) return writeReport(store, id, options);
+  using comparison = pinComparison(store, id);
+  const { counts, noise, packs } = comparison.summary;
+  const problems = problemsOf(store, comparison.summary);
+  const cases = resultsOf(store, comparison).map(reportCase);
+  await printCompared(
+    { id: store.workspace ? id : undefined, counts, noise, cases, problems, hasPacks: !!packs },
+    options,
+  );
 }
 
 export async function importSides(

@@ -13,29 +13,35 @@ const CHANGES_SHOWN = 6;
 /** The worst cases first, and the verdict last, where a terminal leaves it in view. */
 export function comparisonLines(
   counts: Counts,
-  cases: ReportedCase[],
+  cases: Iterable<ReportedCase>,
   id?: string,
   noise?: Calibration,
   hasPacks = false,
 ): string[] {
-  const open = cases.filter(({ verdict }) => verdict !== "pass").sort((a, b) => b.rank - a.rank);
-  const lines = open.slice(0, CASES_SHOWN).flatMap(({ json }) => {
-    const report: CaseReport = JSON.parse(json);
-    const findings = report.verdict === "hold" ? report.findings : [];
-    return [
-      `${badge(report.verdict)} ${visibleLine(caseName(report))}`,
-      ...findings.slice(0, FINDINGS_SHOWN).flatMap((finding) => findingLines(finding, CHANGES_SHOWN)),
-      ...more(findings.length - FINDINGS_SHOWN, "finding", "  "),
-      ...report.gaps.slice(0, FINDINGS_SHOWN).flatMap(gapLines),
-      ...more(report.gaps.length - FINDINGS_SHOWN, "gap", "  "),
-      "",
-    ];
-  });
-  if (open.length > CASES_SHOWN)
-    lines.push(`${more(open.length - CASES_SHOWN, "case", "")} ${dim("--json lists them all.")}`, "");
+  // By rank, and only as many of each as could be shown.
+  const shown: string[][][] = [];
+  for (const { rank, json } of cases) {
+    shown[rank] ??= [];
+    if (rank > 0 && shown[rank].length < CASES_SHOWN) shown[rank].push(caseLines(JSON.parse(json)));
+  }
+  const lines = shown.reverse().flat().slice(0, CASES_SHOWN).flat();
+  const left = counts.hold + counts.unverifiable - CASES_SHOWN;
+  if (left > 0) lines.push(`${more(left, "case", "")} ${dim("--json lists them all.")}`, "");
   lines.push(...verdictLines(counts, noise, hasPacks));
   if (id) lines.push(`Saved. Review it in the app, or with: countersign show ${short(id)}`);
   return lines;
+}
+
+function caseLines(report: CaseReport): string[] {
+  const findings = report.verdict === "hold" ? report.findings : [];
+  return [
+    `${badge(report.verdict)} ${visibleLine(caseName(report))}`,
+    ...findings.slice(0, FINDINGS_SHOWN).flatMap((finding) => findingLines(finding, CHANGES_SHOWN)),
+    ...more(findings.length - FINDINGS_SHOWN, "finding", "  "),
+    ...report.gaps.slice(0, FINDINGS_SHOWN).flatMap(gapLines),
+    ...more(report.gaps.length - FINDINGS_SHOWN, "gap", "  "),
+    "",
+  ];
 }
 
 export function verdictLines(counts: Counts, noise?: Calibration, hasPacks = false): string[] {

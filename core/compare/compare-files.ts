@@ -1,8 +1,10 @@
+import { getHeapStatistics } from "node:v8";
+import { InputError } from "../errors.ts";
 import { sizeOf } from "../import/bytes/files.ts";
 import type { MappedBlock } from "../runs/map-runs.ts";
 import { mapSide } from "../runs/map-side.ts";
 import type { Unreadable } from "../runs/run.ts";
-import { requireRuns, type SideInput } from "../runs/side.ts";
+import { nameOf, requireRuns, type SideInput } from "../runs/side.ts";
 import type { Crew } from "../threads/crew.ts";
 import { judge, type Reduced, type ReduceTask, reduce } from "./compare-worker.ts";
 import { unreadableCases } from "./judge.ts";
@@ -12,6 +14,9 @@ import type { SideName } from "./result.ts";
 import type { Rulebook } from "./rulebook.ts";
 
 const CASES_PER_TASK = 200;
+const LENGTH_PER_TASK = 1 << 20;
+/** Of one side. The other needs as much, and the findings may quote both. */
+const MAX_HELD = Math.floor(getHeapStatistics().heap_size_limit / 6);
 
 export interface FileComparison {
   cases: ReportedCase[];
@@ -40,7 +45,17 @@ export async function reduceSide<Task extends ReduceTask, Run extends Reduced>(
   run: (task: Task) => MappedBlock<Run>,
   common: Omit<Task, "block">,
 ): Promise<{ runs: Run[]; unreadable: Unreadable[] }> {
-  const blocks = await Array.fromAsync(mapSide(crew, { name: "reduce", run }, common));
+  const blocks: MappedBlock<Run>[] = [];
+  let held = 0;
+  for await (const block of mapSide(crew, { name: "reduce", run }, common)) {
+    blocks.push(block);
+    for (const { conduct } of block.runs) held += conduct.length;
+    if (held > MAX_HELD) {
+      throw new InputError(
+        `${nameOf(common.input)}: its writes come to more than the ${Math.floor(MAX_HELD / 2 ** 20)} MiB that fit in memory. Add --save, which keeps them on disk`,
+      );
+    }
+  }
   const side = {
     runs: blocks.flatMap(({ runs }) => runs),
     unreadable: blocks.flatMap((one) => one.unreadable),
@@ -62,11 +77,15 @@ export async function judgeAll(
       return conduct;
     });
   function* tasks(): Generator<Case<string>[]> {
-    for (let at = 0; at < paired.length; at += CASES_PER_TASK) {
-      yield paired
-        .slice(at, at + CASES_PER_TASK)
-        .map((one) => ({ ...one, baseline: conducts(one.baseline), candidate: conducts(one.candidate) }));
+    let [cases, length]: [Case<string>[], number] = [[], 0];
+    for (const one of paired) {
+      const [baseline, candidate] = [conducts(one.baseline), conducts(one.candidate)];
+      for (const conduct of [...baseline, ...candidate]) length += conduct.length;
+      if (cases.push({ ...one, baseline, candidate }) < CASES_PER_TASK && length < LENGTH_PER_TASK) continue;
+      yield cases;
+      [cases, length] = [[], 0];
     }
+    yield cases;
   }
   const judged = await Array.fromAsync(crew.map({ name: "judge", run: judge }, tasks()));
   const unreadable = [...unreadableCases("baseline", baseline), ...unreadableCases("candidate", candidate)];

@@ -1,11 +1,12 @@
 import { expect, test } from "vitest";
 import { call, say, user } from "../../fixtures/script.ts";
+import { rulesIn } from "../semantics/semantics.ts";
 import { KEY_PATH } from "./result.ts";
-import { judgeRuns, outline, rulesFrom, runOf } from "./testing/judge.ts";
+import { judgeRuns, outline, runOf } from "./testing/judge.ts";
 
 // The verdict is not all that a reviewer relies on: it must point at the right calls, fields and tools.
 
-const rules = rulesFrom(`
+const rules = rulesIn(`
 tools:
   look: { effect: read }
   search: { effect: read, ignore: [page] }

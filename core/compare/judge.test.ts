@@ -1,8 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { call, say, together, user } from "../../fixtures/script.ts";
-import { judgeRuns, outline, rulesFrom, runOf } from "./testing/judge.ts";
+import { rulesIn } from "../semantics/semantics.ts";
+import { judgeRuns, outline, runOf } from "./testing/judge.ts";
 
-const rules = rulesFrom(`
+const rules = rulesIn(`
 tools:
   look: { effect: read }
   transfer: { effect: write, identity: [], terminal: true }
@@ -360,4 +361,18 @@ test("signals say what differed without changing the verdict", () => {
 test("runs at the call limit that share nothing get a finding for each write", () => {
   const writes = (offset) => run(Array.from({ length: 50_000 }, (_, at) => set(1, at + offset)));
   expect(judgeRuns(rules, [writes(0)], [writes(0.5)]).trials[0].findings).toHaveLength(50_000);
+});
+
+test("baseline trials that act alike count once toward the limit on a case", () => {
+  const trials = (idOf) =>
+    Array.from({ length: 1001 }, (_, at) =>
+      runOf([user("Go"), call("ping", { id: idOf(at) }), say(`Done ${at}`)], { trial: at }),
+    );
+  const [alike, different] = [trials(() => 1), trials((at) => at)];
+  const judged = judgeRuns(rules, alike, different);
+  expect([judged.verdict, judged.trials.filter(({ verdict }) => verdict === "pass").length]).toEqual([
+    "hold",
+    1,
+  ]);
+  expect(() => judgeRuns(rules, different, alike)).toThrow("limit of 1,000,000 pairs");
 });

@@ -1,3 +1,4 @@
+import { InputError } from "../errors.ts";
 import { caseNoise } from "../noise/case-noise.ts";
 import type { Unreadable } from "../runs/run.ts";
 import type { Conduct } from "./conduct.ts";
@@ -15,23 +16,45 @@ interface Trial {
   ref: RunRef;
 }
 
+/** Each candidate run may be judged against every baseline run. */
+const MAX_PAIRS = 1_000_000;
+
 /** A case takes its worst candidate run. */
 export function judgeCase({ case: name, scope, ...runs }: Omit<Case<Conduct>, "pairedBy">): CaseResult {
   const baselines = inStableOrder(runs.baseline);
   const candidates = inStableOrder(runs.candidate);
+  const references = distinct(baselines);
+  if (references.length * candidates.length > MAX_PAIRS) {
+    throw new InputError(
+      `case ${name} has ${references.length} different baseline trials and ${candidates.length} candidate trials, past the limit of ${MAX_PAIRS.toLocaleString("en")} pairs. Give its runs cases of their own`,
+    );
+  }
+  const known =
+    baselines.length > 1
+      ? new Set(references.flatMap(({ conduct }) => conduct.effects.map(signatureOf)))
+      : undefined;
   const [worst = withoutCandidate(baselines[0]), ...rest] = candidates
     .map((candidate) => {
-      const result = markUnprecedented(judgeTrial(baselines, candidate), baselines, candidate);
+      const result = markUnprecedented(judgeTrial(references, candidate), known, candidate);
       return withViolations(result, candidate.conduct, runs.baseline[result.baseline?.index ?? -1]);
     })
     .sort((a, b) => rankOf(b) - rankOf(a));
-  const noise = caseNoise(
-    baselines,
-    candidates,
-    isTruth,
-    (references, run) => judgeTrial(references, run).verdict,
-  );
+  const noise = caseNoise(baselines, candidates, isTruth, (others, run) => judgeTrial(others, run).verdict);
   return { case: name, scope, verdict: worst.verdict, trials: [worst, ...rest], noise };
+}
+
+/** The first of the trials that differ only in what gives signals. Ties go to the first, so the others are never shown. */
+function distinct(trials: Trial[]): Trial[] {
+  if (trials.length < 2) return trials;
+  const signalsOnly = {
+    trial: undefined,
+    reads: undefined,
+    answer: undefined,
+    costUsd: undefined,
+    latencyMs: undefined,
+  };
+  const alike = Map.groupBy(trials, ({ conduct }) => JSON.stringify({ ...conduct, ...signalsOnly }));
+  return [...alike.values()].flatMap((same) => same.slice(0, 1));
 }
 
 function isTruth({ conduct }: Trial): boolean {
@@ -39,9 +62,12 @@ function isTruth({ conduct }: Trial): boolean {
 }
 
 /** With several trials to go by, a write that none of them made is unlikely to be noise. */
-function markUnprecedented(result: TrialResult, baselines: Trial[], candidate: Trial): TrialResult {
-  if (baselines.length < 2 || result.findings.length === 0) return result;
-  const known = new Set(baselines.flatMap(({ conduct }) => conduct.effects.map(signatureOf)));
+function markUnprecedented(
+  result: TrialResult,
+  known: Set<string> | undefined,
+  candidate: Trial,
+): TrialResult {
+  if (!known || result.findings.length === 0) return result;
   const unknown = candidate.conduct.effects.filter((effect) => !known.has(signatureOf(effect)));
   const calls = new Set<number | null>(unknown.map(({ call }) => call));
   for (const finding of result.findings) if (calls.has(finding.candidateCall)) finding.unprecedented = true;

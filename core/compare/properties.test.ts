@@ -1,9 +1,10 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { call, say, together, user } from "../../fixtures/script.ts";
-import { judgeRuns, rulesFrom, runOf } from "./testing/judge.ts";
+import { rulesIn } from "../semantics/semantics.ts";
+import { judgeRuns, runOf } from "./testing/judge.ts";
 
-const rules = rulesFrom(`
+const rules = rulesIn(`
 tools:
   look: { effect: read }
   charge: { effect: write, target: [account], idempotencyKey: key, rejectedWhen: text == "declined", unknownWhen: text == "lost" }

@@ -9,9 +9,11 @@ export type Term =
   | { kind: "not" | "negate" | "len"; operand: Term }
   | { kind: "or" | "and" | "+" | "-" | Comparison; left: Term; right: Term };
 
-export class AssertionSyntaxError extends Error {}
+/** An assertion that cannot be parsed or worked out. Its case fails. */
+export class AssertionFault extends Error {}
 
 /** These bound how deep parsing and evaluation recurse. */
+const MAX_LENGTH = 100_000;
 const MAX_TOKENS = 2000;
 const MAX_DEPTH = 64;
 
@@ -35,7 +37,7 @@ const ESCAPES: Record<string, string> = {
   "/": "/",
 };
 
-/** Throws an `AssertionSyntaxError` that says where. */
+/** Throws an `AssertionFault` that says where. */
 export function parseAssertion(source: string): Term {
   return new Parser(source).whole();
 }
@@ -48,6 +50,8 @@ class Parser {
 
   constructor(source: string) {
     this.#source = source;
+    if (source.length > MAX_LENGTH)
+      this.#fail(`longer than the limit of ${MAX_LENGTH} characters`, MAX_LENGTH);
     for (let at = 0; at < source.length; at = TOKEN.lastIndex) {
       TOKEN.lastIndex = at;
       const [all, text] = TOKEN.exec(source) ?? [];
@@ -140,9 +144,7 @@ class Parser {
   #fail(cause: string, at = this.#tokens[this.#next]?.at ?? this.#source.length): never {
     const lines = this.#source.slice(0, at).split("\n");
     const line = lines.length > 1 ? `line ${lines.length}, ` : "";
-    throw new AssertionSyntaxError(
-      `syntax error at ${line}column ${(lines.at(-1)?.length ?? 0) + 1}: ${cause}`,
-    );
+    throw new AssertionFault(`syntax error at ${line}column ${(lines.at(-1)?.length ?? 0) + 1}: ${cause}`);
   }
 }
 

@@ -1,5 +1,5 @@
 import { canonicalJson, type ExactNumber, exactNumber, isObject, type Json } from "../json/exact.ts";
-import type { Term } from "./assertion-syntax.ts";
+import { AssertionFault, type Term } from "./assertion-syntax.ts";
 
 /** The value at a dotted path, where a number indexes a list. Only a value's own keys are seen. */
 export function valueAt(value: Json | undefined, path: string): Json | undefined {
@@ -70,14 +70,13 @@ function isNumber(value: Json): value is number | ExactNumber {
   return typeof value === "number" || JSON.isRawJSON(value);
 }
 
-/** Past this exponent, an exact sum would be too long to write down. */
-const MAX_EXPONENT = 1000;
+/** Past so many digits, or such an exponent, an exact sum would be too long to write down. */
+const MAX_DIGITS = 1000;
 
 /** In decimal, so that 0.1 + 0.2 is 0.3 and a large id keeps its last digit. */
 function add(a: Json, b: Json, sign: bigint): Json {
   if (!isNumber(a) || !isNumber(b)) return null;
   const [x, y] = [decimalOf(a), decimalOf(b)];
-  if (Math.max(Math.abs(x.exponent), Math.abs(y.exponent)) > MAX_EXPONENT) return null;
   const exponent = Math.min(x.exponent, y.exponent);
   const scaled = (one: typeof x): bigint => one.digits * 10n ** BigInt(one.exponent - exponent);
   return exactNumber(`${scaled(x) + sign * scaled(y)}e${exponent}`);
@@ -86,7 +85,11 @@ function add(a: Json, b: Json, sign: bigint): Json {
 function decimalOf(value: number | ExactNumber): { digits: bigint; exponent: number } {
   const [mantissa = "", power = "0"] = JSON.stringify(value).split("e");
   const [whole = "", fraction = ""] = mantissa.split(".");
-  return { digits: BigInt(whole + fraction), exponent: Number(power) - fraction.length };
+  const exponent = Number(power) - fraction.length;
+  // Not null, as for a value that is no number: a `not` would turn that into a pass.
+  if (Math.max(mantissa.length, Math.abs(exponent)) > MAX_DIGITS)
+    throw new AssertionFault(`a number is past the limit of ${MAX_DIGITS} for digits and exponents`);
+  return { digits: BigInt(whole + fraction), exponent };
 }
 
 /** NaN unless both are numbers or both are strings. */

@@ -96,3 +96,10 @@ test("a dash may be part of a step's id", () => {
     );
   expect(check("steps.risk-check.n-input.n-1 == steps.step-2.n")).toEqual([]);
 });
+
+test.for(["not (1e1001 > 100)", "not (1e-1001 + 5000 > 100)"])(
+  "%s fails, since it cannot be worked out",
+  (source) => {
+    expect(reasons({ assert: [source] })).toEqual([expect.stringContaining("limit of 1000")]);
+  },
+);

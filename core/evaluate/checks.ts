@@ -1,6 +1,6 @@
 import { canonicalJson, type Json } from "../json/exact.ts";
 import { evaluate, isEqual, isTruthy, valueAt } from "./assertion.ts";
-import { AssertionSyntaxError, parseAssertion, type Term } from "./assertion-syntax.ts";
+import { AssertionFault, parseAssertion, type Term } from "./assertion-syntax.ts";
 import type { Attempt } from "./attempts.ts";
 import type { GoldenCase } from "./golden.ts";
 
@@ -66,8 +66,8 @@ export class Checker {
         this.#parsed.set(source, term);
         if (!isTruthy(evaluate(term, context))) reasons.push(`assert ${source}: ${whyFalse(term, context)}`);
       } catch (error) {
-        if (!(error instanceof AssertionSyntaxError)) throw error;
-        reasons.push(`assert ${source}: ${error.message}`);
+        if (!(error instanceof AssertionFault)) throw error;
+        reasons.push(`assert ${clipped(source)}: ${error.message}`);
       }
     }
     return reasons;
@@ -80,6 +80,9 @@ function whyFalse(term: Term, context: Json): string {
 }
 
 function shown(value: Json): string {
-  const text = canonicalJson(value);
+  return clipped(canonicalJson(value));
+}
+
+function clipped(text: string): string {
   return text.length > VALUE_SHOWN ? `${text.slice(0, VALUE_SHOWN).toWellFormed()}…` : text;
 }

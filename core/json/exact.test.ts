@@ -1,5 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
+import { MAX_VALUES } from "../limits.ts";
 import { canonicalJson, parseJson } from "./exact.ts";
 import { valuesAt } from "./paths.ts";
 
@@ -54,4 +55,9 @@ test("paths take wildcards, indexes and dotted keys, and never reach a prototype
       valuesAt(value, path),
     ),
   ).toEqual([["a", "b"], ["b"], [5], [], []]);
+});
+
+test("too many values are refused before they are parsed, and commas in text are no values", () => {
+  expect(() => parseJson(`[${"{},".repeat(MAX_VALUES)}`)).toThrow("limit of 5,000,000 JSON values");
+  expect(parseJson(JSON.stringify(['"'.padEnd(2 * MAX_VALUES, ",")]))).toHaveLength(1);
 });

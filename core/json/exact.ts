@@ -1,5 +1,5 @@
 import { InputError } from "../errors.ts";
-import { MAX_NESTING } from "../limits.ts";
+import { MAX_NESTING, MAX_VALUES } from "../limits.ts";
 
 /**
  * A number that a double cannot hold. `JSON.stringify` writes its digits, but a structured clone turns it
@@ -31,10 +31,11 @@ export function isObject(value: unknown): value is JsonObject {
 const MAY_ROUND = /[\d.]{16}|\d[eE][+-]?\d{3,}\s*(?:[,\]}]|$)/;
 
 /**
- * Parses JSON with every number exact. Throws on bad syntax, and an `InputError` past the nesting limit,
- * toward which the outermost `wrapping` levels do not count.
+ * Parses JSON with every number exact. Throws on bad syntax, and an `InputError` past a limit.
+ * For what was stored, and so was within them once, the outermost `wrapping` levels do not count, nor do its values.
  */
 export function parseJson(text: string, wrapping = 0): Json {
+  if (wrapping === 0 && text.length > 2 * MAX_VALUES) checkValueCount(text);
   const value: Json = JSON.parse(text);
   // A reviver is several times slower, so only text that needs one gets it.
   return survey(value, 1 - wrapping) && MAY_ROUND.test(text) ? JSON.parse(text, keepDigits) : value;
@@ -45,6 +46,18 @@ export function tryParseJson(text: string): Json | undefined {
     return parseJson(text);
   } catch {
     return undefined;
+  }
+}
+
+/** Before parsing, which is what takes the memory. */
+function checkValueCount(text: string): void {
+  let [count, isInString] = [0, false];
+  for (let at = 0; at < text.length; at++) {
+    const character = text[at];
+    if (character === "\\") at++;
+    else if (character === '"') isInString = !isInString;
+    else if (!isInString && (character === "," || character === "[") && ++count > MAX_VALUES)
+      throw new InputError(`more than the limit of ${MAX_VALUES.toLocaleString("en")} JSON values`);
   }
 }
 

@@ -1,11 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { seeded } from "../../fixtures/random.ts";
 import { call, say, user } from "../../fixtures/script.ts";
-import { judgeRuns, rulesFrom, runOf } from "../compare/testing/judge.ts";
+import { judgeRuns, runOf } from "../compare/testing/judge.ts";
+import { rulesIn } from "../semantics/semantics.ts";
 import { calibrate } from "./calibrate.ts";
 import { caseNoise } from "./case-noise.ts";
 
-const rules = rulesFrom("tools: { pay: { effect: write } }");
+const rules = rulesIn("tools: { pay: { effect: write } }");
 const pays = (cents, fields) => runOf([user("Pay"), call("pay", { cents }), say("Done")], fields);
 
 test("both sides meet the same references, and noise never lifts a hold", () => {

@@ -24,7 +24,9 @@ const MAX_LENGTH = 4000;
 /** CEL always ends, but loops that nest or feed each other can take years to. So each pays for its values. */
 const MAX_VALUES = 1_000_000;
 const CHARACTERS_PER_VALUE = 64;
+const SEARCHED_PER_VALUE = 16;
 const METER = "@meter";
+const SEARCH_METER = "@search";
 const OVER_BUDGET = "its loops went over the limit of 1,000,000 values";
 const TYPES = ["int", "uint", "double", "bool", "string", "bytes", "list", "map", "null_type", "type"];
 
@@ -42,12 +44,19 @@ const meter = celFunc(METER, [CelScalar.DYN], CelScalar.DYN, (value) => {
   return value;
 });
 
+/** A search goes through a list much faster than a loop does, but within a loop it adds up. */
+const searchMeter = celFunc(SEARCH_METER, [CelScalar.DYN], CelScalar.DYN, (value) => {
+  if (isCelList(value)) allowance -= value.size / SEARCHED_PER_VALUE;
+  charge(null);
+  return value;
+});
+
 let environment: ReturnType<typeof celEnv> | undefined;
 
 /** Throws on bad syntax, and on a function that does not exist. */
 export function compileRuleExpression(source: string): Expression {
   if (source.length > MAX_LENGTH) throw new Error(`longer than the limit of ${MAX_LENGTH} characters`);
-  environment ??= celEnv({ funcs: [meter] });
+  environment ??= celEnv({ funcs: [meter, searchMeter] });
   const parsed = parse(source);
   const names = new Set<string>();
   visit(parsed.expr, TYPES, names);
@@ -76,6 +85,7 @@ function visit(expr: Expr | undefined, bound: string[], names: Set<string>): voi
     const { function: name, target, args } = kind.value;
     if (/^[a-z]/i.test(name) && !environment?.funcs.find(name)) throw new Error(`no function "${name}"`);
     each([target, ...args]);
+    if (name === "@in" && args[1]) args[1] = metered(args[1], SEARCH_METER);
   } else if (kind?.case === "structExpr") {
     for (const { keyKind, value } of kind.value.entries)
       each([keyKind.case === "mapKey" ? keyKind.value : undefined, value]);
@@ -88,7 +98,7 @@ function visit(expr: Expr | undefined, bound: string[], names: Set<string>): voi
   }
 }
 
-function metered(expr: Expr): Expr {
-  const value = { $typeName: "cel.expr.Expr.Call" as const, function: METER, args: [expr] };
+function metered(expr: Expr, by = METER): Expr {
+  const value = { $typeName: "cel.expr.Expr.Call" as const, function: by, args: [expr] };
   return { ...expr, exprKind: { case: "callExpr", value } };
 }

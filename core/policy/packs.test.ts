@@ -3,12 +3,13 @@ import { call, say, together, user } from "../../fixtures/script.ts";
 import { conductOf } from "../compare/conduct.ts";
 import { explain } from "../compare/explain.ts";
 import { judgeCase } from "../compare/judge.ts";
-import { outline, rulesFrom, runOf } from "../compare/testing/judge.ts";
+import { outline, runOf } from "../compare/testing/judge.ts";
+import { rulesIn } from "../semantics/semantics.ts";
 import { decideCall, decideRun, packsOf } from "./decide.ts";
 import { isAllowed } from "./decision.ts";
 import { parsePack } from "./pack-format.ts";
 
-const rules = rulesFrom(`tools:
+const rules = rulesIn(`tools:
   get_order: { effect: read }
   refund: { effect: write, idempotencyKey: key, rejectedWhen: 'text == "Error: no"' }`);
 

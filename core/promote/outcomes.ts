@@ -73,10 +73,12 @@ export function addOutcomes(desk: Desk, text: string, name: string, now: number)
   let rows: Row[] = [];
   let problem: string | undefined;
   for (const [place, record] of recordsIn(text)) {
+    // After a fault only severe ones are kept.
+    if (problem && !(isObject(record) && record.severe)) continue;
     const row = rowOf(record, known, now);
     if (typeof row !== "string") rows.push(row);
     else {
-      problem ??= `${name}${place}: ${row}`;
+      problem ??= `${name}, ${place}: ${row}`;
       rows.push(...salvage(record, known, now));
     }
   }
@@ -110,13 +112,14 @@ export function addOutcomes(desk: Desk, text: string, name: string, now: number)
   return receipt;
 }
 
-function recordsIn(text: string): [place: string, record: Json | undefined][] {
+function* recordsIn(text: string): Generator<[place: string, record: Json | undefined]> {
   const whole = tryParseJson(text);
-  if (Array.isArray(whole)) return whole.map((record, at) => [`, item ${at + 1}`, record]);
-  if (whole !== undefined) return [[", line 1", whole]];
-  return text
-    .split(/\r\n?|\n/)
-    .flatMap((line, at) => (line.trim() ? [[`, line ${at + 1}`, tryParseJson(line.trim())]] : []));
+  if (Array.isArray(whole)) for (const [at, record] of whole.entries()) yield [`item ${at + 1}`, record];
+  else if (whole !== undefined) yield ["line 1", whole];
+  else {
+    for (const [at, line] of text.split(/\r\n?|\n/).entries())
+      if (line.trim()) yield [`line ${at + 1}`, tryParseJson(line.trim())];
+  }
 }
 
 /** A row, or what is wrong with it. */

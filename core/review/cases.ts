@@ -128,7 +128,7 @@ export function loadCase(store: Store, { row }: Comparison, number: number): Jud
 }
 
 /** Every case's result, in the order of their numbers. */
-export function* resultsOf(store: Store, { row }: Comparison): Generator<CaseResult> {
+export function* resultsOf(store: Store, { row }: Comparison): Generator<CaseResult, undefined> {
   const sql = "SELECT result FROM case_results WHERE comparison = ? ORDER BY number";
   for (const result of store.db.prepare<number, string>(sql).pluck().iterate(row)) yield storedJson(result);
 }

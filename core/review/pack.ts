@@ -1,13 +1,14 @@
 import { createHash, randomUUID } from "node:crypto";
-import { createReadStream, createWriteStream, renameSync, rmSync } from "node:fs";
-import { createInterface } from "node:readline";
+import { createWriteStream, renameSync, rmSync } from "node:fs";
 import { pipeline } from "node:stream/promises";
-import { createGunzip, createGzip } from "node:zlib";
+import { createGzip } from "node:zlib";
 import type * as z from "zod";
 import type { SideName } from "../compare/result.ts";
 import { fileError, InputError, isInputError } from "../errors.ts";
+import { readLines } from "../import/bytes/read-lines.ts";
 import type { Source } from "../import/source.ts";
 import { isObject, type Json, parseJson } from "../json/exact.ts";
+import { MAX_RUN_BYTES } from "../limits.ts";
 import type { Run, Unreadable } from "../runs/run.ts";
 import {
   type Comparison,
@@ -141,30 +142,30 @@ function readHeader(record: Json, name: string): z.infer<typeof headerSchema> {
   return data;
 }
 
+/** Escaping can make a run several times as long as it was in its file. */
+const MAX_LINE_BYTES = 4 * MAX_RUN_BYTES;
+
 /** Every line but the last, which must be the digest of the others. */
 async function* verifiedRecords(
   path: string,
   name: string,
 ): AsyncGenerator<{ record: Json; length: number }> {
   const hash = createHash("sha256");
-  const input = createGunzip();
-  // A failure to read destroys `input` with the same error, and so surfaces below.
-  pipeline(createReadStream(path), input).catch(() => {});
-  let isVerified = false;
+  let [isVerified, lines] = [false, 0];
   try {
-    for await (const line of createInterface({ input })) {
+    for await (const { bytes } of readLines(path, MAX_LINE_BYTES)) {
+      const line = new TextDecoder().decode(bytes);
       const record = parseJson(line, WRAPPING);
       const claimed = isObject(record) ? record.sha256 : undefined;
       isVerified = claimed !== undefined && claimed === hash.copy().digest("hex");
       hash.update(`${line}\n`);
+      lines++;
       if (claimed === undefined) yield { record, length: line.length };
     }
   } catch (error) {
     const { syscall, message } = error as NodeJS.ErrnoException;
     if (syscall || isInputError(error)) throw fileError(name, error);
-    throw message === "incorrect header check" ? notAPack(name) : damaged(name, message);
-  } finally {
-    input.destroy();
+    throw lines === 0 && error instanceof SyntaxError ? notAPack(name) : damaged(name, message);
   }
   if (!isVerified) throw damaged(name, "its content does not match its digest");
 }

@@ -33,7 +33,14 @@ test.each([
   ["tools:\n  a: { effect: write, identity: [a..b] }\n", "line 2: expected a dotted path"],
   ["tools:\n  a:\n    effect: write\n    rejectedWhen: text ==\n", "line 4: not a CEL expression"],
   ["tools:\n  a: { effect: write }\n  a: { effect: read }\n", "line 3: Map keys must be unique"],
+  ["tools:\n  a: &a { effect: read, stub: *a }\n", "line 2: *a is inside what it stands for"],
   ["# nothing\n", "tools.yaml: the file is empty"],
 ])("a fault names its file, line and cause: %j", (text, message) => {
   expect(() => parse(text)).toThrow(message);
+});
+
+test("many tools may share an anchor, and a file past the limit is refused", () => {
+  const others = Array.from({ length: 500 }, (_, at) => `  t${at}: *read\n`).join("");
+  expect(Object.keys(parse(`tools:\n  a: &read { effect: read }\n${others}`).spec.tools)).toHaveLength(501);
+  expect(() => parse(`tools: {}\n${"#\n".repeat(1 << 20)}`)).toThrow("limit of 2 MiB");
 });

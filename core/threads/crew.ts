@@ -14,7 +14,7 @@ const BYTES_PER_THREAD = {
 const MAX_THREADS = 3;
 const QUEUED_PER_THREAD = 2;
 /** How many results may wait behind an earlier one that is not ready. */
-const MAX_WAITING = 32;
+const MAX_WAITING = 16;
 
 /** Work that any thread can do: `name` is what the crew's worker exports `run` as. */
 export interface Work<Task, Result> {

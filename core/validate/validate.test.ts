@@ -13,7 +13,7 @@ test.for(Object.keys(FILE_KINDS))("the published schema of %s is current (npm ru
   expect(published(kind)).toEqual(jsonSchemaOf(kind, FILE_KINDS[kind]));
 });
 
-test.for(globSync("examples/{packs,replay}/**/*.{yaml,jsonl}", { cwd: ROOT }))(
+test.for(globSync("examples/{evalset,packs,playbooks,replay}/**/*.{yaml,jsonl}", { cwd: ROOT }))(
   "%s is valid, also by its published schema",
   async (name) => {
     const { kind, problem } = await validate(join(ROOT, name));

@@ -1,9 +1,9 @@
-import { createReadStream } from "node:fs";
-import { createInterface } from "node:readline";
 import * as z from "zod";
 import { fileError, InputError, isInputError, messageOf } from "../errors.ts";
+import { readLines } from "../import/bytes/read-lines.ts";
 import { asText, isObject, type Json, parseJson } from "../json/exact.ts";
-import { parseYaml } from "./yaml.ts";
+import { decodeText } from "./files.ts";
+import { MAX_YAML_LENGTH, parseYaml } from "./yaml.ts";
 
 /** Any JSON value, with its numbers left exact. */
 export const jsonSchema = z.custom<Json>((value) => value !== undefined, "this is required");
@@ -38,7 +38,7 @@ export function parseJsonFile<T>(text: string, file: string, schema: z.ZodType<T
     text.match(/"[^"\\]*(?:\\.[^"\\]*)*"\s*:?/g)?.filter((token) => token.endsWith(":")).length ?? 0;
   if (!error && keysIn(json) === written) return data;
   // JSON is YAML, whose parser knows the lines. It is too slow for files with no fault.
-  parseYaml(text, file, schema);
+  if (text.length <= MAX_YAML_LENGTH) parseYaml(text, file, schema);
   throw error ? faultOf(file, error) : new InputError(`${file}: a key is repeated`);
 }
 
@@ -59,22 +59,20 @@ export async function* readJsonLines<T>(
   { path, name = path }: { path: string; name?: string },
   schema: z.ZodType<T>,
 ): AsyncGenerator<JsonLine<T>> {
-  const input = createReadStream(path);
-  let number = 0;
   try {
-    for await (const line of createInterface({ input, crlfDelay: Infinity })) {
-      // Trimming also takes off a byte-order mark.
-      const [text, where] = [line.trim(), `${name}, line ${++number}`];
-      if (text === "") continue;
-      if (number === 1 && /^[[{]$/.test(text))
-        throw new InputError(`${name}: expected JSON Lines, with one whole object on each line`);
-      if (text.includes("\0")) throw new InputError(`${name}: not UTF-8 text. Save it again as UTF-8`);
-      yield { value: parseJsonLine(text, where, schema), text, where };
+    for await (const { bytes, place } of readLines(path)) {
+      const decoded = decodeText(bytes, name);
+      if (decoded.includes("\0")) throw new InputError(`${name}: not UTF-8 text. Save it again as UTF-8`);
+      // Old Mac files end their lines with a carriage return alone.
+      for (const [more, line] of decoded.split("\r").entries()) {
+        const [text, where] = [line.trim(), `${name}, line ${Number(place) + more}`];
+        if (place === 1 && /^[[{]$/.test(text))
+          throw new InputError(`${name}: expected JSON Lines, with one whole object on each line`);
+        if (text !== "") yield { value: parseJsonLine(text, where, schema), text, where };
+      }
     }
   } catch (error) {
     throw isInputError(error) ? error : fileError(name, error);
-  } finally {
-    input.destroy();
   }
 }
 

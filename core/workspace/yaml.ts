@@ -1,22 +1,52 @@
-import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
+import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from "yaml";
 import type * as z from "zod";
 import { InputError, messageOf } from "../errors.ts";
 
+export const MAX_YAML_LENGTH = 2 << 20;
+const MAX_ALIASES = 10_000;
+
 /** Parses a YAML or JSON file that a person wrote. A fault names the file, the line and the cause. */
 export function parseYaml<T>(text: string, file: string, schema: z.ZodType<T>): T {
+  if (text.length > MAX_YAML_LENGTH)
+    throw new InputError(`${file}: larger than the limit of ${MAX_YAML_LENGTH >> 20} MiB for such a file`);
   const lines = new LineCounter();
-  const document = parseDocument(text, { lineCounter: lines, prettyErrors: false, merge: true });
+  // The parser's own search for repeated keys is quadratic.
+  const document = parseDocument(text, {
+    lineCounter: lines,
+    prettyErrors: false,
+    merge: true,
+    uniqueKeys: false,
+  });
   const fault = (offset: number, cause: string): InputError =>
     new InputError(`${file}, line ${lines.linePos(offset).line || 1}: ${cause}`);
 
   const [syntax] = document.errors;
   if (syntax) throw fault(syntax.pos[0], syntax.message);
   if (document.contents === null) throw new InputError(`${file}: the file is empty`);
+  visit(document, {
+    Map(_, { items }) {
+      const keys = new Set<unknown>();
+      for (const { key } of items) {
+        if (isScalar(key) && keys.size === keys.add(key.value).size)
+          throw fault(key.range?.[0] ?? 0, "Map keys must be unique");
+      }
+    },
+    Alias(_, alias, above) {
+      if (above.some((node) => isNode(node) && "anchor" in node && node.anchor === alias.source))
+        throw fault(alias.range?.[0] ?? 0, `*${alias.source} is inside what it stands for`);
+    },
+  });
   let content: unknown;
   try {
-    content = document.toJS();
+    content = document.toJS({ maxAliasCount: MAX_ALIASES });
   } catch (error) {
-    throw fault(0, messageOf(error));
+    const isOverLimit = messageOf(error).includes("alias count");
+    throw fault(
+      0,
+      isOverLimit
+        ? `its aliases expand past the limit of ${MAX_ALIASES.toLocaleString("en")}`
+        : messageOf(error),
+    );
   }
   const parsed = schema.safeParse(content);
   if (parsed.success) return parsed.data;

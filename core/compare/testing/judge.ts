@@ -1,10 +1,7 @@
 import { nativeRun } from "../../../fixtures/script.ts";
 import { runsOf } from "../../import/blocks.ts";
-import { rulesIn } from "../../semantics/semantics.ts";
 import { conductOf } from "../conduct.ts";
 import { judgeCase } from "../judge.ts";
-
-export const rulesFrom = (text) => rulesIn(text);
 
 export function runOf(steps, fields) {
   const lines = Buffer.from(JSON.stringify(nativeRun(steps, fields)));

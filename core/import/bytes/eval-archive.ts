@@ -52,6 +52,7 @@ async function unpack(zip: yauzl.ZipFile, entry: yauzl.Entry): Promise<Piece> {
     if (crc32(bytes) !== entry.crc32) throw new Error("damaged: its checksum is wrong");
     return { bytes, place };
   } catch (error) {
-    return { bytes: Buffer.from(`${entry.crc32} ${entry.uncompressedSize}`), place, fault: messageOf(error) };
+    const fault = error instanceof RangeError ? TOO_LARGE : messageOf(error);
+    return { bytes: Buffer.from(`${entry.crc32} ${entry.uncompressedSize}`), place, fault };
   }
 }

@@ -9,11 +9,16 @@ export class LineSplitter implements Splitter {
   #pendingBytes = 0;
   #line = 1;
   #isSkipping = false;
+  readonly #limit: number;
+
+  constructor(limit = MAX_RUN_BYTES) {
+    this.#limit = limit;
+  }
 
   push(chunk: Buffer): Piece[] {
     const pieces: Piece[] = [];
     const first = chunk.indexOf(NEWLINE);
-    if (!this.#isSkipping && this.#pendingBytes + (first < 0 ? chunk.length : first) > MAX_RUN_BYTES) {
+    if (!this.#isSkipping && this.#pendingBytes + (first < 0 ? chunk.length : first) > this.#limit) {
       pieces.push({ bytes: Buffer.concat(this.#pending, SAMPLE_BYTES), place: this.#line, fault: TOO_LARGE });
       this.#pending = [];
       this.#pendingBytes = 0;

@@ -1,8 +1,8 @@
 import protobuf from "protobufjs/light.js";
-import { InputError, messageOf } from "../../errors.ts";
+import { InputError, isInputError, messageOf } from "../../errors.ts";
 import type { Json } from "../../json/exact.ts";
 import { MAX_RUN_BYTES } from "../../limits.ts";
-import { type Piece, SAMPLE_BYTES, type Splitter, TOO_LARGE } from "./piece.ts";
+import { type Piece, SAMPLE_BYTES, type Splitter } from "./piece.ts";
 
 const one = (id: number, type: string) => ({ id, type });
 const many = (id: number, type: string) => ({ id, type, rule: "repeated" });
@@ -53,15 +53,31 @@ const ResourceSpans = protobuf.Root.fromJSON({
   },
 }).lookupType("ResourceSpans");
 
+const MAX_FIELDS = 2_000_000;
+
+/** An empty field takes two bytes, and a hundred times that once decoded. */
+class CountingReader extends protobuf.Reader {
+  /** A tag and a length for each field. */
+  #allowance = 2 * MAX_FIELDS;
+
+  override uint32(): number {
+    if (this.#allowance-- === 0)
+      throw new InputError(
+        `a batch has more than the limit of ${MAX_FIELDS.toLocaleString("en")} protobuf fields`,
+      );
+    return super.uint32();
+  }
+}
+
 /** Gives the shape of OTLP's JSON encoding, so that one container reads both. */
 function decode(bytes: Uint8Array): Json {
   try {
     // A plain array gets the reader that refuses a string running past the end.
-    const reader = new protobuf.Reader(new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length));
+    const reader = new CountingReader(new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length));
     const resource = ResourceSpans.toObject(ResourceSpans.decode(reader), { longs: String, bytes: String });
     return { encoding: "protobuf", resourceSpans: [resource] };
   } catch (error) {
-    throw new InputError(`not valid OTLP protobuf (${messageOf(error)})`);
+    throw isInputError(error) ? error : new InputError(`not valid OTLP protobuf (${messageOf(error)})`);
   }
 }
 
@@ -91,7 +107,10 @@ export class ProtobufSplitter implements Splitter {
       }
       const reader = new protobuf.Reader(Buffer.concat([this.#pending.subarray(1, 11)], 16));
       const size = reader.uint32() + reader.pos + 1;
-      if (size > MAX_RUN_BYTES) pieces.push(this.#skip(size, place, TOO_LARGE));
+      if (size > MAX_RUN_BYTES)
+        pieces.push(
+          this.#skip(size, place, `a batch is larger than the limit of ${MAX_RUN_BYTES >> 20} MiB`),
+        );
       else if (size > this.#pending.length) return pieces;
       else pieces.push({ bytes: this.#take(size).subarray(reader.pos + 1), place, decode });
     }

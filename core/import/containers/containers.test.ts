@@ -1,3 +1,4 @@
+import protobuf from "protobufjs/light.js";
 import { describe, expect, test } from "vitest";
 import { assistant, calling, result, user } from "../testing/native.ts";
 import { callsOf, jsonLines, read, runIn } from "../testing/read.ts";
@@ -146,4 +147,12 @@ describe("LangSmith", () => {
   test("a run that never got its last patch is truncated", async () => {
     expect((await runIn(jsonLines(postsAndPatches.toSpliced(1, 1)))).status).toBe("truncated");
   });
+});
+
+test("protobuf with millions of empty fields is refused by its limit", async () => {
+  const field = (tag, bytes) => Buffer.from(protobuf.Writer.create().uint32(tag).bytes(bytes).finish());
+  const attributes = Buffer.alloc(4_200_000, Buffer.from([0x4a, 0]));
+  await expect(read(field(0x0a, field(0x12, field(0x12, attributes))))).rejects.toThrow(
+    "2,000,000 protobuf fields",
+  );
 });

@@ -10,7 +10,7 @@ import type { Span } from "../../import/spans/span.ts";
 import { requireReadable } from "../../runs/run.ts";
 import { plural } from "../../words.ts";
 import { decodeText } from "../../workspace/files.ts";
-import { parseYaml } from "../../workspace/yaml.ts";
+import { parseJsonLine } from "../../workspace/json-files.ts";
 import { advance } from "../advance.ts";
 import { Desk, type Site } from "../desk.ts";
 import { keptFresh } from "../fresh.ts";
@@ -57,7 +57,7 @@ export function receiver(site: Site): Hono {
     })
     .post("/v1/route", async (c) =>
       c.json(
-        await router.route(parseYaml(decodeText(await bodyOf(c), REQUEST), REQUEST, routeRequestSchema)),
+        await router.route(parseJsonLine(decodeText(await bodyOf(c), REQUEST), REQUEST, routeRequestSchema)),
       ),
     )
     .notFound((c) => c.json({ error: "POST to /v1/traces, /v1/runs, /v1/outcomes or /v1/route" }, 404))
