@@ -27,8 +27,8 @@ export function isObject(value: unknown): value is JsonObject {
   return !("rawJSON" in value && JSON.isRawJSON(value));
 }
 
-/** Up to 15 digits with a modest exponent always survive a double. */
-const MAY_ROUND = /[\d.]{16}|\d[eE][+-]?\d{3,}\s*(?:[,\]}]|$)/;
+/** Up to 15 digits with a modest exponent always survive a double. Spelt out, the sixteen let a search skip ahead. */
+const MAY_ROUND = new RegExp(String.raw`${"[\\d.]".repeat(16)}|\d[eE][\d+-]\d\d+\s*(?:[,\]}]|$)`);
 
 /**
  * Parses JSON with every number exact. Throws on bad syntax, and an `InputError` past a limit.
