@@ -171,8 +171,10 @@ test("one changed byte in the store is damage, and never a verdict or an empty r
     new Database(join(dir, STORE)).exec(sql).close();
     return json(command);
   };
+  const preview = ["tools", "preview", id, "tools.yaml"];
   const damaged = { code: 2, stderr: expect.stringContaining("store is damaged") };
-  expect(after("UPDATE calls SET call = replace(call, 'again-', 'refund-')", SAVE)).toMatchObject(damaged);
+  expect(after("UPDATE calls SET call = replace(call, 'again-', 'refund-')", preview)).toMatchObject(damaged);
+  expect(json(SAVE)).toMatchObject({ id, counts: { hold: CASES } });
   expect(after("DELETE FROM items", ["approve", id, "--reason", "Fine"])).toMatchObject(damaged);
   expect(after("UPDATE comparisons SET summary = substr(summary, 2)", ["list"])).toMatchObject(damaged);
 });

@@ -39,7 +39,7 @@ export async function check(
   const request: ComparisonRequest =
     candidate === undefined
       ? await fromPack(store, first, options)
-      : { ...(await importSides(store, first, candidate, options)), tools: NO_SEMANTICS, packs };
+      : await importSides(store, first, candidate, options, { tools: tools ?? NO_SEMANTICS, packs });
   // A pack's own semantics and policy packs count only where nothing is anchored and the workspace has none.
   request.tools = tools ?? (trust.anchored ? NO_SEMANTICS : request.tools);
   if (trust.anchored || packs.length > 0) request.packs = packs;

@@ -41,8 +41,8 @@ export async function pack(
   if (candidate !== undefined) {
     const tools = semanticsFor(options.tools, nearbyWorkspace(options)).text;
     const packs = workspacePacks(nearbyWorkspace(options), options.pack);
-    const sides = await importSides(store, first, candidate, options);
-    ({ id } = await compareSides(store, { ...sides, tools, packs }, new Date()));
+    const request = await importSides(store, first, candidate, options, { tools, packs });
+    ({ id } = await compareSides(store, request, new Date()));
   }
   using comparison = pinComparison(store, id);
   // Stopped by itself, it takes back the unfinished file, which holds traces.

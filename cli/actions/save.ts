@@ -5,6 +5,8 @@ import { type Digest, sha256 } from "../../core/json/digest.ts";
 import { workspacePacks } from "../../core/policy/files.ts";
 import { resultsOf } from "../../core/review/cases.ts";
 import { compareSides } from "../../core/review/compare-sides.ts";
+import { rulebookOf } from "../../core/review/rulebook-of.ts";
+import { Briefs } from "../../core/store/briefs.ts";
 import { type ComparisonRequest, pinComparison } from "../../core/store/comparisons.ts";
 import { discardUnused } from "../../core/store/prune.ts";
 import { importSide, problemsOf } from "../../core/store/sides.ts";
@@ -31,7 +33,7 @@ export async function compareInStore(
   using _cleanUp = discardUnused(store);
   const { id } = await compareSides(
     store,
-    { ...(await importSides(store, baseline, candidate, options)), tools, packs },
+    await importSides(store, baseline, candidate, options, { tools, packs }),
     new Date(),
   );
   if (workspace) adoptSemantics(workspace, tools);
@@ -55,9 +57,12 @@ export async function importSides(
   baseline: string,
   candidate: string,
   options: SideOptions,
-): Promise<Omit<ComparisonRequest, "tools" | "packs">> {
+  rules: Pick<ComparisonRequest, "tools" | "packs">,
+): Promise<ComparisonRequest> {
   const inputs = sideInputs(baseline, candidate, options);
+  store.briefs = new Briefs(JSON.stringify(rulebookOf(rules)));
   return {
+    ...rules,
     candidateFiles: options.candidateFile?.map(fileDigest) ?? [],
     pairs: options.pair ?? [],
     baseline: await importSide(store, inputs.baseline),

@@ -15,6 +15,7 @@ import { loadSide, type OnProgress, type Side, sideRuns } from "../store/sides.t
 import type { Store } from "../store/store.ts";
 import type { JudgedCase } from "./cases.ts";
 import { judgeStored } from "./judge-stored.ts";
+import { rulebookOf } from "./rulebook-of.ts";
 import { saveCases } from "./save-cases.ts";
 
 /** Compares two imported sides and stores the result, which nobody sees until it is whole. */
@@ -44,8 +45,7 @@ export async function compareSides(
 
   try {
     const cases = pairRuns(sideRuns(store, baseline), sideRuns(store, candidate), recipe.pairs);
-    const rulebook = { ...semantics.spec, packs };
-    for await (const batch of judgeStored(store, cases, rulebook, onProgress)) {
+    for await (const batch of judgeStored(store, cases, rulebookOf(recipe), onProgress)) {
       save(batch);
       for (const one of batch) for (const run of one.readiness) readiness.add(one.case, run);
     }

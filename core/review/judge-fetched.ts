@@ -1,16 +1,16 @@
-import { conductOf } from "../compare/conduct.ts";
+import { type Brief, briefOf } from "../compare/brief.ts";
 import { judgeCase } from "../compare/judge.ts";
 import type { Case } from "../compare/pairing.ts";
 import { compile } from "../compare/rulebook.ts";
 import { type RunReadiness, readinessOf } from "../runs/readiness.ts";
-import { titleOf } from "../runs/run.ts";
-import { scoresOf } from "../runs/selection.ts";
 import { type FetchedRun, unpackRun } from "../store/packed-run.ts";
 import type { JudgedCase } from "./cases.ts";
 
-export interface FetchedTrial extends FetchedRun {
+export interface FetchedTrial {
   id: number;
   trial?: string;
+  /** Its rows, or its brief as JSON where that is at hand. */
+  run: FetchedRun | string;
 }
 
 export interface FetchedCases {
@@ -25,18 +25,12 @@ export interface CaseReadiness {
 }
 
 export function judgeFetched({ rulebook, cases }: FetchedCases): (JudgedCase & CaseReadiness)[] {
-  const { rules, packs } = compile(rulebook);
+  const read = ({ run, trial }: FetchedTrial): Brief => {
+    const brief: Brief = typeof run === "string" ? JSON.parse(run) : briefOf(unpackRun(run), rulebook);
+    // Trials are ordered by their conduct's text, so its fields keep their order.
+    return { ...brief, conduct: Object.assign({ trial }, brief.conduct, { trial }) };
+  };
   return cases.map((one) => {
-    let title: string | undefined;
-    const read = (fetched: FetchedTrial) => {
-      const run = { ...unpackRun(fetched), trial: fetched.trial };
-      title ??= titleOf(run);
-      return {
-        conduct: conductOf(run, rules, packs),
-        scores: scoresOf(run),
-        readiness: readinessOf(run, rules),
-      };
-    };
     const [baseline, candidate] = [one.baseline.map(read), one.candidate.map(read)];
     const result = judgeCase({
       ...one,
@@ -44,12 +38,15 @@ export function judgeFetched({ rulebook, cases }: FetchedCases): (JudgedCase & C
       candidate: candidate.map(({ conduct }) => conduct),
     });
     const [worst] = result.trials;
-    const [old, now] = [baseline[worst.baseline?.index ?? -1], candidate[worst.candidate?.index ?? -1]];
-    const [name, score] = [...(now?.scores ?? [])].find(([name]) => old?.scores.has(name)) ?? ["", 0];
+    const old = new Map(baseline[worst.baseline?.index ?? -1]?.scores);
+    const [name, score] = candidate[worst.candidate?.index ?? -1]?.scores.find(([name]) => old.has(name)) ?? [
+      "",
+      0,
+    ];
     return {
       result,
-      title,
-      scoreChange: score - (old?.scores.get(name) ?? score),
+      title: [...baseline, ...candidate].find(({ title }) => title !== undefined)?.title,
+      scoreChange: score - (old.get(name) ?? score),
       runs: { baseline: one.baseline.map(({ id }) => id), candidate: one.candidate.map(({ id }) => id) },
       case: one.case,
       readiness: baseline.map(({ readiness }) => readiness),
@@ -59,8 +56,7 @@ export function judgeFetched({ rulebook, cases }: FetchedCases): (JudgedCase & C
 
 export function readinessOfFetched({ rulebook, cases }: FetchedCases): CaseReadiness[] {
   const { rules } = compile(rulebook);
-  return cases.map((one) => ({
-    case: one.case,
-    readiness: one.baseline.map((fetched) => readinessOf(unpackRun(fetched), rules)),
-  }));
+  const read = ({ run }: FetchedTrial): RunReadiness =>
+    typeof run === "string" ? JSON.parse(run).readiness : readinessOf(unpackRun(run), rules);
+  return cases.map((one) => ({ case: one.case, readiness: one.baseline.map(read) }));
 }

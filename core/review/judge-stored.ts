@@ -1,7 +1,7 @@
 import type { Case } from "../compare/pairing.ts";
 import { compile, type Rulebook } from "../compare/rulebook.ts";
 import { onlyReads } from "../semantics/rules.ts";
-import { fetchRun } from "../store/runs.ts";
+import { digestOfRun, fetchRun } from "../store/runs.ts";
 import type { OnProgress, SideRun } from "../store/sides.ts";
 import type { Store } from "../store/store.ts";
 import type { Work } from "../threads/crew.ts";
@@ -38,12 +38,16 @@ function onStoredCases<Result>(work: Work<FetchedCases, Result[]>) {
 function* fetchCases(store: Store, cases: Case<SideRun>[], rulebook: string): Generator<FetchedCases> {
   const { rules, packs } = compile(rulebook);
   const needsResult = (tool: string): boolean => !onlyReads(rules, tool) || !!packs?.readsResultOf(tool);
+  const briefs = store.briefs?.rulebook === rulebook ? store.briefs : undefined;
   let [next, bytes] = [0, 0];
   const fetch = ({ run: id, trial }: SideRun): FetchedTrial => {
+    const brief = briefs?.of(digestOfRun(store, id));
+    bytes += brief?.length ?? 0;
+    if (brief) return { run: brief, id, trial };
     const run = fetchRun(store, id, needsResult);
     bytes += run.content.length + run.calls.length;
     for (const body of run.bodies?.values() ?? []) bytes += body.length;
-    return { ...run, id, trial };
+    return { run, id, trial };
   };
   while (next < cases.length) {
     const batch: Case<FetchedTrial>[] = [];

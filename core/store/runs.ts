@@ -1,4 +1,5 @@
 import { InputError } from "../errors.ts";
+import type { Digest } from "../json/digest.ts";
 import type { Body } from "../runs/digest.ts";
 import type { Run } from "../runs/run.ts";
 import { compressed, type FetchedRun, type PackedRun, unpackRun } from "./packed-run.ts";
@@ -81,5 +82,11 @@ function saveBody(store: Store, { text, digest }: Body): number {
 function fetchBody(store: Store, id: number): Uint8Array {
   return (
     store.get<{ content: Buffer }>("SELECT content FROM bodies WHERE id = ?", id)?.content ?? new Uint8Array()
+  );
+}
+
+export function digestOfRun(store: Store, id: number): Digest {
+  return (
+    store.get<{ digest: Buffer }>("SELECT digest FROM runs WHERE id = ?", id)?.digest.toString("hex") ?? ""
   );
 }

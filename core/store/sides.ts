@@ -50,7 +50,12 @@ export async function importSide(
   const size = await sizeOf(input);
   using side = new SideWriter(store);
   let format = "";
-  for await (const block of mapSide(store.crew, { name: "entriesIn", run: entriesIn }, { input })) {
+  const { briefs } = store;
+  const task = { input, rulebook: briefs?.rulebook };
+  for await (const block of mapSide(store.crew, { name: "entriesIn", run: entriesIn }, task)) {
+    for (const { run, brief } of block.runs) if (brief) briefs?.keep(run.digest, brief);
+    // Later blocks are sent without it.
+    if (briefs?.isFull) task.rulebook = undefined;
     side.addEntries(block.runs, block.unreadable);
     format = block.format;
     onProgress?.(block.bytesRead / size);

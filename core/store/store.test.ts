@@ -9,8 +9,10 @@ import { call, jsonLines, nativeRun, say, user } from "../../fixtures/script.ts"
 import { runOf } from "../compare/testing/judge.ts";
 import { DAMAGED_STORE } from "../errors.ts";
 import { compareSides } from "../review/compare-sides.ts";
+import { rulebookOf } from "../review/rulebook-of.ts";
 import { partsOf } from "../runs/digest.ts";
 import { workspaceAt } from "../workspace/workspace.ts";
+import { Briefs } from "./briefs.ts";
 import { packRun } from "./packed-run.ts";
 import { prune } from "./prune.ts";
 import { loadRun, saveRun } from "./runs.ts";
@@ -71,13 +73,19 @@ async function compared(store, corpus) {
   return () => compareSides(store, request, new Date(0));
 }
 
-test("a comparison comes out the same with workers as without, and damage is named by either", async () => {
+test("a comparison comes out the same with workers or briefs as without, and damage is named", async () => {
   const { dir, store } = fresh();
   const corpus = writeCorpus(dir, 300, 1);
   await store.crew.hire(Number.MAX_SAFE_INTEGER);
   using alone = new Store();
   const [withWorkers, without] = [await compared(store, corpus), await compared(alone, corpus)];
   expect(await withWorkers()).toEqual(await without());
+
+  using briefed = new Store();
+  briefed.briefs = new Briefs(JSON.stringify(rulebookOf({ tools: TOOLS, packs: [] })));
+  const fromBriefs = await compared(briefed, corpus);
+  briefed.run("UPDATE runs SET content = x'00'");
+  expect(await fromBriefs()).toEqual(await without());
 
   // The first cases are the ones that go to a worker.
   store.run("UPDATE runs SET content = x'00' WHERE id = 1");

@@ -3,6 +3,7 @@ import Database from "better-sqlite3";
 import { fileError, InputError } from "../errors.ts";
 import { Crew } from "../threads/crew.ts";
 import { PRIVATE, prepareWorkspace, type Workspace } from "../workspace/workspace.ts";
+import type { Briefs } from "./briefs.ts";
 import { MIGRATIONS } from "./migrations.ts";
 
 /** A workspace's runs, results and decisions. The app and any number of commands may have it open at once. */
@@ -11,6 +12,8 @@ export class Store implements Disposable {
   readonly workspace: Workspace | undefined;
   /** Packs and unpacks its runs. It has workers only once a job is large. */
   readonly crew: Crew;
+  /** Set where it is known before an import what its runs will be compared under. */
+  briefs: Briefs | undefined;
   readonly #transaction: Database.Transaction<(work: () => unknown) => unknown>;
   readonly #statements = new Map<string, Database.Statement>();
 

@@ -1,8 +1,7 @@
 import { caseKey, pairRuns } from "../compare/pairing.ts";
 import type { Verdict } from "../compare/result.ts";
-import { parsePacks } from "../policy/pack-format.ts";
 import { judgeStored } from "../review/judge-stored.ts";
-import { parseSemantics } from "../semantics/semantics.ts";
+import { rulebookOf } from "../review/rulebook-of.ts";
 import { pinComparison } from "../store/comparisons.ts";
 import { loadSide, type OnProgress, sideRuns } from "../store/sides.ts";
 import type { Store } from "../store/store.ts";
@@ -27,8 +26,7 @@ export async function verdictFlips(
 ): Promise<Flip[]> {
   using comparison = pinComparison(store, id);
   const { row, summary, recipe } = comparison;
-  const packs = parsePacks(recipe.packs).map(({ spec }) => spec);
-  const rulebook = { ...parseSemantics(tools, "tools.yaml").spec, packs };
+  const rulebook = rulebookOf({ ...recipe, tools });
   const runsOf = (digest: string) => sideRuns(store, loadSide(store, digest));
   const cases = pairRuns(runsOf(summary.baseline.digest), runsOf(summary.candidate.digest), recipe.pairs);
   const sql = "SELECT number, verdict, line FROM cases WHERE comparison = ?";

@@ -11,7 +11,7 @@ import { scoresOf } from "../../runs/selection.ts";
 import type { Rules } from "../../semantics/rules.ts";
 import { rulesIn } from "../../semantics/semantics.ts";
 import { type Comparison, loadComparison } from "../../store/comparisons.ts";
-import { loadRun } from "../../store/runs.ts";
+import { digestOfRun, loadRun } from "../../store/runs.ts";
 import type { Store } from "../../store/store.ts";
 import type { Batch, CaseFacts, EvidenceKind } from "../evidence.ts";
 import type { History } from "../history.ts";
@@ -147,12 +147,6 @@ function noteTools(run: Run, tools: Map<string, Set<Digest>>): void {
   for (const { tool } of run.calls) if (!tools.has(tool)) tools.set(tool, new Set());
   for (const definition of toolDefinitions(run.tools))
     tools.set(definition.name, (tools.get(definition.name) ?? new Set<Digest>()).add(digestOf(definition)));
-}
-
-function digestOfRun(store: Store, id: number): string {
-  return (
-    store.get<{ digest: Buffer }>("SELECT digest FROM runs WHERE id = ?", id)?.digest.toString("hex") ?? ""
-  );
 }
 
 function traceOf({ fields }: Run): Digest[] {
