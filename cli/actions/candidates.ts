@@ -1,11 +1,13 @@
 import { InputError } from "../../core/errors.ts";
 import { listIdentities } from "../../core/keys/identities.ts";
 import { addCheck } from "../../core/promote/add-check.ts";
+import { casesBehind } from "../../core/promote/cases-behind.ts";
 import { Desk } from "../../core/promote/desk.ts";
+import { inboxOf } from "../../core/promote/inbox.ts";
 import { type Details, type Origin, register, trustAutomation } from "../../core/promote/register.ts";
 import { parseScope } from "../../core/promote/scope.ts";
 import { allowShadow } from "../../core/promote/stored/definitions.ts";
-import { candidateDetail, candidateLines, casesBehind, inboxOf } from "../../core/promote/view.ts";
+import { candidateDetail, candidateLines } from "../../core/promote/view.ts";
 import { loadCandidate } from "../../core/replay/candidate.ts";
 import { visibleLine } from "../../core/words.ts";
 import { SHARED } from "../../core/workspace/workspace.ts";

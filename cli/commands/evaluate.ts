@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
+import { DEFAULT_LIMITS } from "../../core/evaluate/limits.ts";
 import { lazily, POLICY_PACK, parseWhole, repeatable, withBudgetOptions } from "../options.ts";
 
 const golden = () => import("../actions/golden.ts");
@@ -31,9 +32,24 @@ export function addEvaluateCommands(program: Command): void {
     .description("Compares two score reports. Exits 0 to promote, 1 to roll back, 2 for bad input.")
     .requiredOption("--baseline <report>", "the baseline's report")
     .requiredOption("--candidate <report>", "the candidate's report")
-    .option("--max-pass-drop <rate>", "how far the pass rate may fall", parseLimit, 0)
-    .option("--max-cost-increase <share>", "how far cost may rise, as a share", parseLimit, 0.15)
-    .option("--max-error-increase <rate>", "how far the error rate may rise", parseLimit, 0)
+    .option(
+      "--max-pass-drop <rate>",
+      "how far the pass rate may fall",
+      parseLimit,
+      DEFAULT_LIMITS.maxPassDrop,
+    )
+    .option(
+      "--max-cost-increase <share>",
+      "how far cost may rise, as a share",
+      parseLimit,
+      DEFAULT_LIMITS.maxCostIncrease,
+    )
+    .option(
+      "--max-error-increase <rate>",
+      "how far the error rate may rise",
+      parseLimit,
+      DEFAULT_LIMITS.maxErrorIncrease,
+    )
     .option("--require-better", "fail unless a paired test shows the candidate to be better")
     .action(lazily(async () => (await import("../actions/gate.ts")).gate));
 

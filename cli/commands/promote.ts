@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { GATHER, QUIET } from "../../core/promote/time.ts";
 import { lazily, parseWhole, repeatable } from "../options.ts";
 import { TRUSTED_REF, withSigner } from "./ledger.ts";
 
@@ -35,8 +36,18 @@ export function addPromoteCommands(program: Command): void {
     .option("--port <port>", "the port, or 0 for a free one", parseWhole, 4318)
     .option("--watch <dir>", "also read the runs and outcomes that appear in this folder")
     .option("--every <seconds>", "how often to tick", parseSeconds, 10)
-    .option("--quiet <seconds>", "take a trace as whole once it has been quiet this long", parseSeconds, 30)
-    .option("--gather <seconds>", "let live runs gather this long before judging them", parseSeconds, 300)
+    .option(
+      "--quiet <seconds>",
+      "take a trace as whole once it has been quiet this long",
+      parseSeconds,
+      QUIET / 1000,
+    )
+    .option(
+      "--gather <seconds>",
+      "let live runs gather this long before judging them",
+      parseSeconds,
+      GATHER / 1000,
+    )
     .option(...TRUSTED_REF)
     .action(lazily(async () => (await import("../actions/listen.ts")).listen));
 

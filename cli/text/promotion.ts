@@ -1,6 +1,7 @@
+import type { EvidenceCase } from "../../core/promote/cases-behind.ts";
 import type { Tally } from "../../core/promote/evidence.ts";
 import { LEVEL_LABELS, STATE_LABELS, stepText } from "../../core/promote/lifecycle.ts";
-import type { CandidateDetail, CandidateLine, EvidenceCase, PredicateLine } from "../../core/promote/view.ts";
+import type { CandidateDetail, CandidateLine, PredicateLine } from "../../core/promote/view.ts";
 import { scopeText, visibleLine } from "../../core/words.ts";
 import { badge, dim, short } from "../output.ts";
 import { predicateLines } from "./predicates.ts";

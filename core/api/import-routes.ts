@@ -4,7 +4,6 @@ import { Hono } from "hono";
 import * as z from "zod";
 import { fileError } from "../errors.ts";
 import { digest as digestSchema } from "../ledger/statement.ts";
-import { workspacePacks } from "../policy/files.ts";
 import { recipeSchema } from "../review/pack-format.ts";
 import { NO_SEMANTICS } from "../semantics/semantics.ts";
 import { adoptSemantics, readSemantics } from "../workspace/tools.ts";
@@ -31,7 +30,6 @@ const upload = z.object({ batch: z.uuid() });
 
 /** From files to a stored comparison. Each long step answers with a job. */
 export function importRoutes(session: Session) {
-  const withPacks = <T>(request: T) => ({ ...request, packs: workspacePacks(session.workspace) });
   return (
     new Hono()
       // A browser knows no paths, so it sends a copy. The files of one folder share a batch.
@@ -62,11 +60,13 @@ export function importRoutes(session: Session) {
         c.json(session.jobs.start(session.workspace, "import", c.req.valid("json"))),
       )
       .post("/previews", input("json", comparisonRequest), (c) =>
-        c.json(session.jobs.start(session.workspace, "preview", withPacks(c.req.valid("json")))),
+        c.json(session.jobs.start(session.workspace, "preview", session.withPacks(c.req.valid("json")))),
       )
       .post("/comparisons", input("json", comparisonRequest), (c) => {
         adoptSemantics(session.workspace, c.req.valid("json").tools);
-        return c.json(session.jobs.start(session.workspace, "compare", withPacks(c.req.valid("json"))));
+        return c.json(
+          session.jobs.start(session.workspace, "compare", session.withPacks(c.req.valid("json"))),
+        );
       })
       .post("/packs", input("json", source), (c) =>
         c.json(session.jobs.start(session.workspace, "open", c.req.valid("json"))),

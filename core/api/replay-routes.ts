@@ -2,7 +2,6 @@ import { Hono } from "hono";
 import * as z from "zod";
 import { InputError } from "../errors.ts";
 import { digest as digestSchema } from "../ledger/statement.ts";
-import { workspacePacks } from "../policy/files.ts";
 import { modelSchema } from "../replay/candidate-format.ts";
 import { disclosureOf, requireConsent } from "../replay/disclosure.ts";
 import { budgetSchema } from "../replay/meter.ts";
@@ -42,7 +41,6 @@ export function replayRoutes(session: Session) {
     jobs.has(replay.id) && replay.state === "paused"
       ? { ...replay, state: "running", pause: undefined }
       : replay;
-  const withPacks = <T>(request: T) => ({ ...request, packs: workspacePacks(session.workspace) });
   return new Hono()
     .basePath("/replays")
     .get("/", (c) => {
@@ -50,10 +48,10 @@ export function replayRoutes(session: Session) {
       return c.json({ replays: listReplays(session.store, 100).map(withState), corpora });
     })
     .post("/preview", input("json", plan), (c) =>
-      c.json(session.jobs.start(session.workspace, "previewReplay", withPacks(c.req.valid("json")))),
+      c.json(session.jobs.start(session.workspace, "previewReplay", session.withPacks(c.req.valid("json")))),
     )
     .post("/", input("json", plan.extend({ consent: digestSchema })), (c) =>
-      c.json(session.jobs.start(session.workspace, "prepareReplay", withPacks(c.req.valid("json")))),
+      c.json(session.jobs.start(session.workspace, "prepareReplay", session.withPacks(c.req.valid("json")))),
     )
     .get("/:id", (c) => {
       const { store } = session;

@@ -1,4 +1,5 @@
 import { Jobs } from "../jobs/jobs.ts";
+import { workspacePacks } from "../policy/files.ts";
 import { type Comparison, loadComparison } from "../store/comparisons.ts";
 import { Store } from "../store/store.ts";
 import { rememberWorkspace } from "../workspace/recent.ts";
@@ -34,6 +35,11 @@ export class Session {
 
   comparison(id: string): Comparison {
     return loadComparison(this.store, id);
+  }
+
+  /** A request with the workspace's policy packs, which a page never chooses. */
+  withPacks<T>(request: T): T & { packs: string[] } {
+    return { ...request, packs: workspacePacks(this.workspace) };
   }
 
   /** If the other workspace cannot be opened, this one stays open. */

@@ -11,6 +11,7 @@ import {
 } from "../gate/predicate.ts";
 import { digestOf } from "../json/digest.ts";
 import { percent, plural } from "../words.ts";
+import { DEFAULT_LIMITS } from "./limits.ts";
 import { type PairedTest, pairedTest, pairedText } from "./paired.ts";
 import type { CaseScore, ScoreReport } from "./report.ts";
 
@@ -115,7 +116,12 @@ export function regressionGate(
 function predicatesOf(
   baseline: ScoreReport,
   candidate: ScoreReport,
-  { maxPassDrop = 0, maxCostIncrease = 0.15, maxErrorIncrease = 0, requireBetter }: RegressionLimits,
+  {
+    maxPassDrop = DEFAULT_LIMITS.maxPassDrop,
+    maxCostIncrease = DEFAULT_LIMITS.maxCostIncrease,
+    maxErrorIncrease = DEFAULT_LIMITS.maxErrorIncrease,
+    requireBetter,
+  }: RegressionLimits,
   lost: string[],
   test: PairedTest | undefined,
 ): Predicate[] {

@@ -4,12 +4,15 @@ import { listIdentities } from "../keys/identities.ts";
 import { loadCandidate } from "../replay/candidate.ts";
 import { addCheck, type CheckOrigin } from "./add-check.ts";
 import { advance } from "./advance.ts";
+import { casesBehind } from "./cases-behind.ts";
 import { Desk } from "./desk.ts";
+import { inboxOf } from "./inbox.ts";
 import { takeLiveRuns, takeOutcomes } from "./intake.ts";
 import { type Details, type Origin, register } from "./register.ts";
 import { allowShadow } from "./stored/definitions.ts";
-import { GATHER, tick } from "./tick.ts";
-import { candidateDetail, candidateLines, casesBehind, inboxOf } from "./view.ts";
+import { tick } from "./tick.ts";
+import { GATHER } from "./time.ts";
+import { candidateDetail, candidateLines } from "./view.ts";
 
 const PULSE_MS = 200;
 

@@ -5,7 +5,7 @@ import { flagFile } from "./publish.ts";
 import { type Judging, judgeWaiting } from "./shadow/judge.ts";
 import { isShadowing, type RunReceipt } from "./shadow/queue.ts";
 import { closeTraces } from "./shadow/spans.ts";
-import { MINUTE } from "./time.ts";
+import { QUIET } from "./time.ts";
 
 export interface TickOptions extends Partial<Judging> {
   /** How long a trace must have been quiet, in milliseconds, before it is taken as whole. */
@@ -22,10 +22,6 @@ export interface TickReport {
   problems: string[];
   flagFile: string;
 }
-
-/** For a tick that runs again and again, so that it does not make a comparison of every few live runs. */
-export const GATHER = 5 * MINUTE;
-const QUIET = 30_000;
 
 /** Applies all that is due: transitions, then shadow, then the transitions that shadow has earned. */
 export async function tick(site: Site, options: TickOptions = {}): Promise<TickReport> {

@@ -1,21 +1,17 @@
-import { InputError } from "../errors.ts";
 import type { Predicate } from "../gate/predicate.ts";
 import type { Digest } from "../json/digest.ts";
 import type { LedgerState } from "../ledger/ledger.ts";
-import { mayApprove } from "../ledger/trust.ts";
 import type { Disclosure } from "../replay/disclosure.ts";
-import type { CaseLine } from "../review/cases.ts";
 import { plural } from "../words.ts";
 import { type Assessment, evaluationOf } from "./assess.ts";
 import { DECISION_KINDS, type DecisionKind, shownDigest, whyNot } from "./decide.ts";
 import { happening } from "./describe.ts";
 import type { Desk } from "./desk.ts";
 import type { Manifest, Terms } from "./events.ts";
-import { type EvidenceKind, GRADES, type Grade, type Tally, toolAlerts } from "./evidence.ts";
+import { type EvidenceKind, type Tally, toolAlerts } from "./evidence.ts";
 import { type Promotion, timeOf } from "./history.ts";
 import { RUNGS, type State, type Step, shareOf } from "./lifecycle.ts";
-import { hindrance, nextGate, whyNotApprovable, whyNotBy } from "./moves.ts";
-import type { Person } from "./people.ts";
+import { hindrance, nextGate, whyNotApprovable } from "./moves.ts";
 import { flaggedIds } from "./publish.ts";
 import { waitingRuns } from "./shadow/queue.ts";
 import { loadDefinition } from "./stored/definitions.ts";
@@ -152,7 +148,7 @@ export function candidateDetail(desk: Desk, wanted: string): CandidateDetail {
   };
 }
 
-function predicateLine({ cases = [], ...predicate }: Predicate): PredicateLine {
+export function predicateLine({ cases = [], ...predicate }: Predicate): PredicateLine {
   return { ...predicate, cases: cases.length };
 }
 
@@ -186,54 +182,4 @@ function alertsOf({ evidence, counted }: Assessment, waiting: number, lacksDefin
     waiting > 0 && `Not judged yet: ${plural(waiting, "live run")}.`,
     waiting > 0 && lacksDefinition && "This machine cannot run it. Add its candidate file here too.",
   ].filter((alert) => typeof alert === "string");
-}
-
-/** A case behind a predicate. Once its comparison is forgotten, only its grade is left. */
-export interface EvidenceCase extends Partial<Pick<CaseLine, "case" | "title" | "headline">> {
-  kind: EvidenceKind;
-  grade: Grade;
-  comparison: Digest;
-  number: number;
-}
-
-/** One page of the cases behind a predicate, the worst first. */
-export function casesBehind(
-  desk: Desk,
-  wanted: string,
-  predicateId: string,
-  { offset, limit }: { offset: number; limit: number },
-): { predicate: PredicateLine; cases: EvidenceCase[] } {
-  const { gate, counted } = desk.find(wanted);
-  const predicate = gate.predicates.find(({ id }) => id === predicateId);
-  if (!predicate)
-    throw new InputError(
-      `its gate has no predicate "${predicateId}". It has ${gate.predicates.map(({ id }) => id).join(", ")}`,
-    );
-  const ids = new Set(predicate.cases);
-  const sql = `SELECT line FROM cases JOIN comparisons ON comparisons.id = comparison WHERE digest = ? AND number = ?`;
-  const cases = counted.all
-    .filter(({ id }) => ids.has(id))
-    .sort((a, b) => GRADES.indexOf(b.grade) - GRADES.indexOf(a.grade))
-    .slice(offset, offset + limit)
-    .map(({ kind, grade, comparison, facts: { number } }) => {
-      const {
-        case: name,
-        title,
-        headline,
-      } = JSON.parse(desk.site.store.get<{ line: string }>(sql, comparison, number)?.line ?? "{}");
-      return { kind, grade, comparison, number, case: name, title, headline };
-    });
-  return { predicate: predicateLine(predicate), cases };
-}
-
-/** The ids of those that one of these people could approve now. Someone with no trusted key yet sees them all. */
-export function inboxOf(desk: Desk, people: Required<Person>[]): string[] {
-  const { situation } = desk;
-  const approvers = people.filter(({ principal, publicKey }) =>
-    mayApprove(situation.trust, principal, publicKey),
-  );
-  return desk.assessments
-    .filter((one) => !whyNotApprovable(one, situation))
-    .filter((one) => approvers.length === 0 || approvers.some((person) => !whyNotBy(one, situation, person)))
-    .map(({ history }) => history.id);
 }
