@@ -1,4 +1,5 @@
 import { InputError } from "../../core/errors.ts";
+import type { Digest } from "../../core/json/digest.ts";
 import { readLedger } from "../../core/ledger/ledger.ts";
 import { checkEvidence } from "../../core/ledger/standing.ts";
 import { loadTrust, type Trust } from "../../core/ledger/trust.ts";
@@ -88,7 +89,16 @@ async function isMadeWith(
   { origins }: SideSummary,
 ): Promise<boolean> {
   const isReplay = origins.some((origin) => origin !== "imported");
-  const digestOf = async (path: string) => (isReplay ? (await loadCandidate(path)).digest : fileDigest(path));
+  const digestOf = async (path: string) => (isReplay ? await pinnedDigest(path) : fileDigest(path));
   const digests = await Promise.all(files.map(digestOf));
   return digests.sort().join() === candidateFiles.toSorted().join();
+}
+
+async function pinnedDigest(path: string): Promise<Digest> {
+  const { spec, digest } = await loadCandidate(path);
+  if ("command" in spec && spec.commit === undefined)
+    throw new InputError(
+      `${path}: with no "commit", a program is another candidate at each commit. Name the one that was replayed`,
+    );
+  return digest;
 }

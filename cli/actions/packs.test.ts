@@ -70,3 +70,16 @@ test("a run that stops short has not kept to the packs", () => {
   );
   expect(json(["policy", "check", "short.jsonl"])).toMatchObject({ code: 3, counts: { unverifiable: 1 } });
 });
+
+test("a rule sees an input's keys in one order, whether its run is streamed, imported or read back", () => {
+  const { json, write } = project(refundRetry());
+  const [run] = refundRetry().baseline;
+  write("baseline.jsonl", JSON.stringify({ ...run, input: { z: 1, a: 2 } }));
+  write(
+    PACK,
+    `name: shop\nversion: 1\nrules:\n  - { id: first, when: 'input.map(k, k)[0] == "a"', decision: deny }\n`,
+  );
+  const packed = json(["pack", ...SAME, ...TOOLS, "--out", "evidence.pack"]);
+  const verdicts = [json(["compare", ...SAME, ...TOOLS]), packed, json(["check", "evidence.pack"])];
+  expect(verdicts.map(({ verdict }) => verdict)).toEqual(["hold", "hold", "hold"]);
+});

@@ -14,11 +14,13 @@ export interface Brief {
 
 export function briefOf(run: Run, rulebook: string): Brief {
   const { rules, packs } = compile(rulebook);
+  const scores = [...scoresOf(run)];
+  // A stored run has its keys in order, and a new one may not.
+  if (!Array.isArray(run.evals)) scores.sort(([a], [b]) => (a < b ? -1 : 1));
   return {
     conduct: conductOf({ ...run, trial: undefined }, rules, packs),
     title: titleOf(run),
-    // A stored run has its keys in order, and a new one may not.
-    scores: [...scoresOf(run)].sort(([a], [b]) => (a < b ? -1 : 1)),
+    scores,
     readiness: readinessOf(run, rules),
   };
 }

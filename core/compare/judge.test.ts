@@ -376,3 +376,12 @@ test("baseline trials that act alike count once toward the limit on a case", () 
   ]);
   expect(() => judgeRuns(rules, different, alike)).toThrow("limit of 1,000,000 pairs");
 });
+
+test("a result that was cut short does not show that a write went through", () => {
+  const guarded = rulesIn("tools:\n  pay: { effect: write, rejectedWhen: has(result.declined) }");
+  const paying = (result) => [runOf([user("Pay"), call("pay", {}, result), say("Done")])];
+  const against = (result) => outline(judgeRuns(guarded, paying('{"id":1}'), paying(result)));
+  expect(against('{"declined":true,')).toBe("unverifiable: unknown-outcome");
+  expect(against(`{"declined":true,"rows":[${"0,".repeat(5_100_000)}0]}`)).toBe("hold: omitted 1/-");
+  expect(against("Paid")).toBe("pass");
+});

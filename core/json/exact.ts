@@ -36,14 +36,19 @@ const MAY_ROUND = new RegExp(String.raw`${"[\\d.]".repeat(16)}|\d[eE][\d+-]\d\d+
  */
 export function parseJson(text: string, wrapping = 0): Json {
   if (wrapping === 0 && text.length > 2 * MAX_VALUES) checkValueCount(text);
+  return parseExactly(text, wrapping);
+}
+
+function parseExactly(text: string, wrapping: number): Json {
   const value: Json = JSON.parse(text);
   // A reviver is several times slower, so only text that needs one gets it.
   return survey(value, 1 - wrapping) && MAY_ROUND.test(text) ? JSON.parse(text, keepDigits) : value;
 }
 
+/** For text inside a record. Its values are not counted: taking it for plain text could change a verdict. */
 export function tryParseJson(text: string): Json | undefined {
   try {
-    return parseJson(text);
+    return parseExactly(text, 0);
   } catch {
     return undefined;
   }

@@ -1,4 +1,5 @@
 import { type CelInput, type CelResult, isCelError } from "@bufbuild/cel";
+import { canonicalJson, type Json, tryParseJson } from "../json/exact.ts";
 import { isFromUser, type Run } from "../runs/run.ts";
 import { toCel } from "../semantics/condition.ts";
 import type { Facts } from "../semantics/outcome.ts";
@@ -99,6 +100,11 @@ function compileRule(pack: string, spec: PackRule): CompiledRule {
   };
 }
 
+/** A loop over a map sees the order of its keys, which the store does not keep. */
+function asStored(value: Json): Json {
+  return tryParseJson(canonicalJson(value)) ?? value;
+}
+
 /** Sums of decimals carry rounding, and exactly at a limit is not over it. */
 const TOLERANCE = 1e-9;
 
@@ -177,9 +183,9 @@ class Walk {
       case "tool":
         return call?.tool;
       case "scope":
-        return toCel(scope);
+        return toCel(asStored(scope));
       case "input":
-        return toCel(input);
+        return toCel(asStored(input));
       case "user":
         return messages.slice(0, call?.afterMessages).findLast(isFromUser)?.content ?? "";
       default:

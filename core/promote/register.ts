@@ -40,7 +40,7 @@ export async function register(site: Site, origin: Origin, given: Details, now: 
   };
   const subject = subjectOf(manifest);
   let history = desk.histories.find((one) => one.subject === subject);
-  if (history) requireSame(history, details);
+  if (history) requireSame(history, { ...details, shadow: details.shadow && manifest.shadow });
   // Of several registrations the strictest counts, so a second can raise the level.
   if (!history || (details.level ?? 0) > history.manifest.level) {
     const signer = trustedSigner(desk);

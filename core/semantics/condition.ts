@@ -22,6 +22,7 @@ export function compileCondition(source: string): Condition {
   const program = compileExpression(source);
   // Converting a large result costs more than evaluating, so only what is mentioned is bound.
   const names = (["args", "text", "result", "isError"] as const).filter((name) => source.includes(name));
+  const readsResult = /(?<![\w.])result\b/.test(source.replace(/"[^"]*"|'[^']*'/g, ""));
   return (facts) => {
     const bindings: Record<string, CelInput> = {};
     for (const name of names) {
@@ -29,6 +30,14 @@ export function compileCondition(source: string): Condition {
       if (value !== undefined) bindings[name] = toCel(value);
     }
     const value = program(bindings);
+    // `has(result.x)` is false of a result that was cut short, which says nothing of what it held.
+    if (
+      value === false &&
+      readsResult &&
+      facts.result === undefined &&
+      /^\s*\{\s*["']/.test(facts.text ?? "")
+    )
+      return undefined;
     return typeof value === "boolean" ? value : undefined;
   };
 }

@@ -42,5 +42,8 @@ test.each([
 test("many tools may share an anchor, and a file past the limit is refused", () => {
   const others = Array.from({ length: 500 }, (_, at) => `  t${at}: *read\n`).join("");
   expect(Object.keys(parse(`tools:\n  a: &read { effect: read }\n${others}`).spec.tools)).toHaveLength(501);
+  expect(
+    parse("tools:\n  a: &a { effect: write, identity: &a [n], target: *a }").spec.tools.a.target,
+  ).toEqual(["n"]);
   expect(() => parse(`tools: {}\n${"#\n".repeat(1 << 20)}`)).toThrow("limit of 2 MiB");
 });

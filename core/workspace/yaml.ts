@@ -32,7 +32,15 @@ export function parseYaml<T>(text: string, file: string, schema: z.ZodType<T>): 
       }
     },
     Alias(_, alias, above) {
-      if (above.some((node) => isNode(node) && "anchor" in node && node.anchor === alias.source))
+      if (
+        above.some(
+          (node) =>
+            isNode(node) &&
+            "anchor" in node &&
+            node.anchor === alias.source &&
+            node === alias.resolve(document),
+        )
+      )
         throw fault(alias.range?.[0] ?? 0, `*${alias.source} is inside what it stands for`);
     },
   });
