@@ -7,6 +7,7 @@ import { trustedPacks } from "../../core/policy/files.ts";
 import { loadCandidate } from "../../core/replay/candidate.ts";
 import { compareSides } from "../../core/review/compare-sides.ts";
 import { readPack } from "../../core/review/pack.ts";
+import { isReplayed } from "../../core/runs/profile.ts";
 import { NO_SEMANTICS, parseSemantics } from "../../core/semantics/semantics.ts";
 import type { ComparisonRequest, Recipe } from "../../core/store/comparisons.ts";
 import type { SideSummary } from "../../core/store/sides.ts";
@@ -83,13 +84,8 @@ async function fromPack(store: Store, path: string, options: CheckOptions): Prom
 }
 
 /** A pack's runs are evidence only for the files that it was made with. A replay's are its candidate file. */
-async function isMadeWith(
-  files: string[],
-  { candidateFiles }: Recipe,
-  { origins }: SideSummary,
-): Promise<boolean> {
-  const isReplay = origins.some((origin) => origin !== "imported");
-  const digestOf = async (path: string) => (isReplay ? await pinnedDigest(path) : fileDigest(path));
+async function isMadeWith(files: string[], { candidateFiles }: Recipe, side: SideSummary): Promise<boolean> {
+  const digestOf = async (path: string) => (isReplayed(side) ? await pinnedDigest(path) : fileDigest(path));
   const digests = await Promise.all(files.map(digestOf));
   return digests.sort().join() === candidateFiles.toSorted().join();
 }

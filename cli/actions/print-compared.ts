@@ -1,5 +1,5 @@
 import type { FileComparison } from "../../core/compare/compare-files.ts";
-import type { ReportedCase } from "../../core/compare/report.ts";
+import { jsonWithCases, type ReportedCase } from "../../core/compare/report.ts";
 import { type Counts, countsOf, overallVerdict } from "../../core/compare/result.ts";
 import { type Calibration, calibrate } from "../../core/noise/calibrate.ts";
 import { EXIT, warnOfProblems, write } from "../output.ts";
@@ -15,8 +15,6 @@ export interface Compared {
   problems: string[];
   hasPacks: boolean;
 }
-
-const LENGTH_PER_WRITE = 1 << 18;
 
 export function tallied({ cases, problems }: FileComparison, hasPacks: boolean): Compared {
   return {
@@ -38,16 +36,5 @@ export async function printCompared(
   warnOfProblems(problems);
   if (!json) return write(`${comparisonLines(counts, cases, id, noise, hasPacks).join("\n")}\n`);
 
-  let [text, separator] = [
-    `${JSON.stringify({ verdict, counts, id, noise, problems }).slice(0, -1)},"cases":[`,
-    "\n",
-  ];
-  for (const one of cases) {
-    text += separator + one.json;
-    separator = ",\n";
-    if (text.length < LENGTH_PER_WRITE) continue;
-    await write(text);
-    text = "";
-  }
-  await write(`${text}]}\n`);
+  for (const piece of jsonWithCases({ verdict, counts, id, noise, problems }, cases)) await write(piece);
 }

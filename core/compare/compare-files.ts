@@ -5,6 +5,7 @@ import type { MappedBlock } from "../runs/map-runs.ts";
 import { mapSide } from "../runs/map-side.ts";
 import type { Unreadable } from "../runs/run.ts";
 import { nameOf, requireRuns, type SideInput } from "../runs/side.ts";
+import { inBatches } from "../threads/batches.ts";
 import type { Crew } from "../threads/crew.ts";
 import { judge, type Reduced, type ReduceTask, reduce } from "./compare-worker.ts";
 import { unreadableCases } from "./judge.ts";
@@ -14,7 +15,6 @@ import type { SideName } from "./result.ts";
 import type { Rulebook } from "./rulebook.ts";
 
 const CASES_PER_TASK = 200;
-const LENGTH_PER_TASK = 1 << 20;
 /** Of one side. The other needs as much, and the findings may quote both. */
 const MAX_HELD = Math.floor(getHeapStatistics().heap_size_limit / 6);
 
@@ -76,18 +76,13 @@ export async function judgeAll(
       run.conduct = "";
       return conduct;
     });
-  function* tasks(): Generator<Case<string>[]> {
-    let [cases, length]: [Case<string>[], number] = [[], 0];
-    for (const one of paired) {
-      const [baseline, candidate] = [conducts(one.baseline), conducts(one.candidate)];
-      for (const conduct of [...baseline, ...candidate]) length += conduct.length;
-      if (cases.push({ ...one, baseline, candidate }) < CASES_PER_TASK && length < LENGTH_PER_TASK) continue;
-      yield cases;
-      [cases, length] = [[], 0];
-    }
-    yield cases;
-  }
-  const judged = await Array.fromAsync(crew.map({ name: "judge", run: judge }, tasks()));
+  const cases = paired
+    .values()
+    .map((one) => ({ ...one, baseline: conducts(one.baseline), candidate: conducts(one.candidate) }));
+  const tasks = inBatches(cases, CASES_PER_TASK, (one) =>
+    [...one.baseline, ...one.candidate].reduce((sum, conduct) => sum + conduct.length, 0),
+  );
+  const judged = await Array.fromAsync(crew.map({ name: "judge", run: judge }, tasks));
   const unreadable = [...unreadableCases("baseline", baseline), ...unreadableCases("candidate", candidate)];
   return {
     cases: [...judged.flat(), ...unreadable.map(reportCase)],

@@ -42,3 +42,19 @@ function reportTrial(trial: TrialResult): TrialReport {
     gaps,
   };
 }
+
+const LENGTH_PER_PIECE = 1 << 18;
+
+/** `head` with its `cases` added, a line each. It comes in pieces, so that any number can be written. */
+export function* jsonWithCases(head: object, cases: Iterable<ReportedCase>): Generator<string> {
+  let text = `${JSON.stringify(head).slice(0, -1)},"cases":[`;
+  let separator = "\n";
+  for (const { json } of cases) {
+    text += separator + json;
+    separator = ",\n";
+    if (text.length < LENGTH_PER_PIECE) continue;
+    yield text;
+    text = "";
+  }
+  yield `${text}]}\n`;
+}

@@ -35,7 +35,7 @@ const MAY_ROUND = new RegExp(String.raw`${"[\\d.]".repeat(16)}|\d[eE][\d+-]\d\d+
  * For what was stored, and so was within them once, the outermost `wrapping` levels do not count, nor do its values.
  */
 export function parseJson(text: string, wrapping = 0): Json {
-  if (wrapping === 0 && text.length > 2 * MAX_VALUES) checkValueCount(text);
+  if (wrapping === 0 && text.length > 2 * MAX_VALUES) refuseTooManyValues(text);
   return parseExactly(text, wrapping);
 }
 
@@ -55,7 +55,7 @@ export function tryParseJson(text: string): Json | undefined {
 }
 
 /** Before parsing, which is what takes the memory. */
-function checkValueCount(text: string): void {
+function refuseTooManyValues(text: string): void {
   let [count, isInString] = [0, false];
   for (let at = 0; at < text.length; at++) {
     const character = text[at];

@@ -115,6 +115,8 @@ class Walk {
   readonly #attempts: Attempts;
   readonly #finders = new Map<string, Finder>();
   readonly #totals = new Map<CompiledRule, number>();
+  #scope: CelInput | undefined;
+  #input: CelInput | undefined;
   #index = 0;
   #bindings: Record<string, CelInput | undefined> = {};
 
@@ -183,9 +185,11 @@ class Walk {
       case "tool":
         return call?.tool;
       case "scope":
-        return toCel(asStored(scope));
+        this.#scope ??= toCel(asStored(scope));
+        return this.#scope;
       case "input":
-        return toCel(asStored(input));
+        this.#input ??= toCel(asStored(input));
+        return this.#input;
       case "user":
         return messages.slice(0, call?.afterMessages).findLast(isFromUser)?.content ?? "";
       default:

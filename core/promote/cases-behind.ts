@@ -1,6 +1,7 @@
 import { InputError } from "../errors.ts";
 import type { Digest } from "../json/digest.ts";
 import type { CaseLine } from "../review/cases.ts";
+import { storedJson } from "../store/stored-json.ts";
 import type { Desk } from "./desk.ts";
 import { type EvidenceKind, GRADES, type Grade } from "./evidence.ts";
 import { type PredicateLine, predicateLine } from "./view.ts";
@@ -37,7 +38,7 @@ export function casesBehind(
         case: name,
         title,
         headline,
-      } = JSON.parse(desk.site.store.get<{ line: string }>(sql, comparison, number)?.line ?? "{}");
+      } = storedJson(desk.site.store.get<{ line: string }>(sql, comparison, number)?.line ?? "{}");
       return { kind, grade, comparison, number, case: name, title, headline };
     });
   return { predicate: predicateLine(predicate), cases };

@@ -3,6 +3,7 @@ import { InputError } from "../errors.ts";
 import { automationSigner } from "../keys/automation.ts";
 import { trustKey } from "../ledger/trust.ts";
 import type { Candidate } from "../replay/candidate.ts";
+import { isReplayed } from "../runs/profile.ts";
 import { loadComparison } from "../store/comparisons.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { advance, trustedSigner, UNTRUSTED_AUTOMATION } from "./advance.ts";
@@ -83,7 +84,7 @@ function describe({ name, digest, spec, system }: Candidate): Own {
 
 function describeRuns({ store }: Site, { comparison, type }: Extract<Origin, { comparison: string }>): Own {
   const { candidate, evidence } = loadComparison(store, comparison).summary;
-  if (candidate.origins.some((origin) => origin !== "imported"))
+  if (isReplayed(candidate))
     throw new InputError("this comparison came from a replay. Add its candidate's file instead");
   return {
     name: candidate.models[0] ?? candidate.name,

@@ -1,4 +1,4 @@
-import { reportCase } from "../compare/report.ts";
+import { jsonWithCases, reportCase } from "../compare/report.ts";
 import type { CaseResult } from "../compare/result.ts";
 import { worstFirst } from "../review/cases.ts";
 import { causesOf } from "../review/causes.ts";
@@ -32,18 +32,13 @@ export function renderReport(store: Store, comparison: Comparison, format: Repor
   });
 }
 
-function* jsonReport({
+function jsonReport({
   summary: { verdict, counts, id, noise },
   problems,
   coverage,
   causes,
   cases,
 }: Report): Generator<string> {
-  yield `${JSON.stringify({ verdict, counts, id, noise, problems, coverage, causes }).slice(0, -1)},"cases":[`;
-  let separator = "\n";
-  for (const result of cases) {
-    yield separator + reportCase(result).json;
-    separator = ",\n";
-  }
-  yield "]}\n";
+  const head = { verdict, counts, id, noise, problems, coverage, causes };
+  return jsonWithCases(head, Iterator.from(cases).map(reportCase));
 }

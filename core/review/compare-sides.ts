@@ -5,17 +5,16 @@ import { type CaseResult, type Counts, noCounts, overallVerdict } from "../compa
 import { type Digest, digestOf } from "../json/digest.ts";
 import { calibrate } from "../noise/calibrate.ts";
 import type { CaseNoise } from "../noise/case-noise.ts";
-import { packsDigest, parsePacks } from "../policy/pack-format.ts";
+import { packsDigest } from "../policy/pack-format.ts";
 import { listDigest } from "../runs/digest.ts";
 import { ReadinessTally } from "../runs/readiness.ts";
 import { compileRules, type Rules } from "../semantics/rules.ts";
-import { parseSemantics } from "../semantics/semantics.ts";
 import type { ComparisonRequest, ComparisonSummary } from "../store/comparisons.ts";
 import { loadSide, type OnProgress, type Side, sideRuns } from "../store/sides.ts";
 import type { Store } from "../store/store.ts";
 import type { JudgedCase } from "./cases.ts";
 import { judgeStored } from "./judge-stored.ts";
-import { rulebookOf } from "./rulebook-of.ts";
+import { parseRecipe } from "./rulebook-of.ts";
 import { saveCases } from "./save-cases.ts";
 
 /** Compares two imported sides and stores the result, which nobody sees until it is whole. */
@@ -25,10 +24,9 @@ export async function compareSides(
   now: Date,
   onProgress?: OnProgress,
 ): Promise<ComparisonSummary> {
-  const semantics = parseSemantics(recipe.tools, "the tool semantics");
+  const { semantics, policy, rulebook } = parseRecipe(recipe);
   const rules = compileRules(semantics.spec);
-  const policy = parsePacks(recipe.packs);
-  const packs = policy.length > 0 ? policy.map(({ spec }) => spec) : undefined;
+  const packs = policy.length > 0 ? rulebook.packs : undefined;
   // From the moment that it has a row, no prune can take its sides.
   const { row, baseline, candidate } = store.write(() => {
     const [baseline, candidate] = [loadSide(store, baselineRef.digest), loadSide(store, candidateRef.digest)];
@@ -45,7 +43,7 @@ export async function compareSides(
 
   try {
     const cases = pairRuns(sideRuns(store, baseline), sideRuns(store, candidate), recipe.pairs);
-    for await (const batch of judgeStored(store, cases, rulebookOf(recipe), onProgress)) {
+    for await (const batch of judgeStored(store, cases, rulebook, onProgress)) {
       save(batch);
       for (const one of batch) for (const run of one.readiness) readiness.add(one.case, run);
     }

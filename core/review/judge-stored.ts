@@ -4,11 +4,11 @@ import { onlyReads } from "../semantics/rules.ts";
 import { digestOfRun, fetchRun } from "../store/runs.ts";
 import type { OnProgress, SideRun } from "../store/sides.ts";
 import type { Store } from "../store/store.ts";
+import { inBatches } from "../threads/batches.ts";
 import type { Work } from "../threads/crew.ts";
 import { type FetchedCases, type FetchedTrial, judgeFetched, readinessOfFetched } from "./judge-fetched.ts";
 
 const CASES_PER_TASK = 100;
-const BYTES_PER_TASK = 1 << 20;
 /** A stored case takes about as long to judge as so much of a file does to import. */
 const BYTES_PER_CASE = 16_000;
 
@@ -39,26 +39,28 @@ function* fetchCases(store: Store, cases: Case<SideRun>[], rulebook: string): Ge
   const { rules, packs } = compile(rulebook);
   const needsResult = (tool: string): boolean => !onlyReads(rules, tool) || !!packs?.readsResultOf(tool);
   const briefs = store.briefs?.rulebook === rulebook ? store.briefs : undefined;
-  let [next, bytes] = [0, 0];
-  const fetch = ({ run: id, trial }: SideRun): FetchedTrial => {
-    const brief = briefs?.of(digestOfRun(store, id));
-    bytes += brief?.length ?? 0;
-    if (brief) return { run: brief, id, trial };
-    const run = fetchRun(store, id, needsResult);
-    bytes += run.content.length + run.calls.length;
-    for (const body of run.bodies?.values() ?? []) bytes += body.length;
-    return { run, id, trial };
-  };
-  while (next < cases.length) {
-    const batch: Case<FetchedTrial>[] = [];
-    bytes = 0;
-    store.read(() => {
-      for (const one of cases.slice(next, next + CASES_PER_TASK)) {
-        batch.push({ ...one, baseline: one.baseline.map(fetch), candidate: one.candidate.map(fetch) });
-        if (bytes > BYTES_PER_TASK) break;
-      }
-    });
-    next += batch.length;
-    yield { rulebook, cases: batch };
+  const fetch = ({ run: id, trial }: SideRun): FetchedTrial => ({
+    id,
+    trial,
+    run: briefs?.of(digestOfRun(store, id)) ?? fetchRun(store, id, needsResult),
+  });
+  const fetched = cases
+    .values()
+    .map((one) => ({ ...one, baseline: one.baseline.map(fetch), candidate: one.candidate.map(fetch) }));
+  const batches = inBatches(fetched, CASES_PER_TASK, (one) =>
+    [...one.baseline, ...one.candidate].reduce((sum, trial) => sum + bytesOf(trial), 0),
+  );
+  for (;;) {
+    const { value } = store.read(() => batches.next());
+    if (!value) return;
+    yield { rulebook, cases: value };
   }
+}
+
+function bytesOf({ run }: FetchedTrial): number {
+  if (typeof run === "string") return run.length;
+  return [run.content, run.calls, ...(run.bodies?.values() ?? [])].reduce(
+    (sum, part) => sum + part.length,
+    0,
+  );
 }

@@ -151,10 +151,11 @@ async function* verifiedRecords(
   name: string,
 ): AsyncGenerator<{ record: Json; length: number }> {
   const hash = createHash("sha256");
+  const utf8 = new TextDecoder();
   let [isVerified, lines] = [false, 0];
   try {
     for await (const { bytes } of readLines(path, MAX_LINE_BYTES)) {
-      const line = new TextDecoder().decode(bytes);
+      const line = utf8.decode(bytes);
       const record = parseJson(line, WRAPPING);
       const claimed = isObject(record) ? record.sha256 : undefined;
       isVerified = claimed !== undefined && claimed === hash.copy().digest("hex");

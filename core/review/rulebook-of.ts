@@ -1,11 +1,21 @@
 import type { Rulebook } from "../compare/rulebook.ts";
 import { parsePacks } from "../policy/pack-format.ts";
-import { parseSemantics } from "../semantics/semantics.ts";
+import { parseSemantics, type Semantics } from "../semantics/semantics.ts";
 import type { Recipe } from "../store/comparisons.ts";
 
-export function rulebookOf({ tools, packs }: Pick<Recipe, "tools" | "packs">): Required<Rulebook> {
-  return {
-    ...parseSemantics(tools, "the tool semantics").spec,
-    packs: parsePacks(packs).map(({ spec }) => spec),
-  };
+type Texts = Pick<Recipe, "tools" | "packs">;
+
+export function parseRecipe({ tools, packs }: Texts): {
+  semantics: Semantics;
+  policy: ReturnType<typeof parsePacks>;
+  rulebook: Required<Rulebook>;
+} {
+  const semantics = parseSemantics(tools, "the tool semantics");
+  const policy = parsePacks(packs);
+  const rulebook = { ...semantics.spec, packs: policy.map(({ spec }) => spec) };
+  return { semantics, policy, rulebook };
+}
+
+export function rulebookOf(texts: Texts): Rulebook {
+  return parseRecipe(texts).rulebook;
 }

@@ -122,3 +122,7 @@ function addTo(total: Total, value: number | undefined): void {
   total.sum += value;
   total.runs++;
 }
+
+export function isReplayed({ origins }: Pick<Profile, "origins">): boolean {
+  return origins.some((origin) => origin !== "imported");
+}

@@ -52,7 +52,7 @@ export function forgetReplay(store: Store, id: string): Removed {
   return removing(store, () => {
     const sql = "DELETE FROM replays WHERE id = ? AND candidate IS NULL RETURNING baseline, writer";
     const row = store.get<{ baseline: number; writer: number | null }>(sql, id);
-    if (!row || (row.writer !== null && isAlive(row.writer))) throw new InputError(NOT_PAUSED);
+    if (!row || isAlive(row.writer)) throw new InputError(NOT_PAUSED);
     return store.run(`DELETE FROM sides WHERE id = ? AND ${UNUSED}`, row.baseline).changes;
   });
 }
@@ -62,7 +62,7 @@ export function prune(store: Store): Removed {
   return removing(store, () => {
     const sql = "SELECT id, writer FROM replays WHERE candidate IS NULL";
     for (const { id, writer } of store.all<{ id: string; writer: number | null }>(sql))
-      if (writer === null || !isAlive(writer)) store.run("DELETE FROM replays WHERE id = ?", id);
+      if (!isAlive(writer)) store.run("DELETE FROM replays WHERE id = ?", id);
     store.run("DELETE FROM shadow_runs WHERE run NOT NULL");
     store.run("DELETE FROM shadow_traces WHERE state = 'open'");
     return store.run(`DELETE FROM sides WHERE digest IS NOT NULL AND ${UNUSED}`).changes;

@@ -52,7 +52,7 @@ export async function importSide(
   let format = "";
   const { briefs } = store;
   const task = { input, rulebook: briefs?.rulebook };
-  for await (const block of mapSide(store.crew, { name: "entriesIn", run: entriesIn }, task)) {
+  for await (const block of mapSide(store.crew, { name: "entriesIn", run: entriesIn }, task, size)) {
     for (const { run, brief } of block.runs) if (brief) briefs?.keep(run.digest, brief);
     // Later blocks are sent without it.
     if (briefs?.isFull) task.rulebook = undefined;

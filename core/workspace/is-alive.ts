@@ -1,4 +1,6 @@
-export function isAlive(pid: number): boolean {
+/** Null stands for no process. */
+export function isAlive(pid: number | null): boolean {
+  if (pid === null) return false;
   try {
     return process.kill(pid, 0);
   } catch (error) {

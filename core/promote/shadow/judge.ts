@@ -82,7 +82,7 @@ function claim(
 ): Pair<Waiting>[] {
   const sql = `SELECT digest, side, pair, heard_at AS heardAt, writer FROM shadow_runs INDEXED BY waiting_shadow_runs
     WHERE candidate = ? AND run NOT NULL ORDER BY rowid`;
-  const free = store.all<Waiting>(sql, subject).filter(({ writer }) => writer === null || !isAlive(writer));
+  const free = store.all<Waiting>(sql, subject).filter(({ writer }) => !isAlive(writer));
   const pairs = [...Map.groupBy(free, ({ pair }) => pair).values()].flatMap((same) => {
     const { baseline = [], candidate = [] } = Object.groupBy(same, ({ side }) => side);
     return Array.from({ length: Math.max(baseline.length, candidate.length) }, (_, at) => ({

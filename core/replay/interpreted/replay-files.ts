@@ -1,7 +1,7 @@
 import { type FileComparison, judgeAll, reduceSide } from "../../compare/compare-files.ts";
 import { type Case, pairRuns } from "../../compare/pairing.ts";
 import type { Rulebook } from "../../compare/rulebook.ts";
-import { requireRereadable } from "../../import/bytes/files.ts";
+import { requireRereadable, sizeOf } from "../../import/bytes/files.ts";
 import { readBlocks } from "../../import/source.ts";
 import { isUnreadable, type Run } from "../../runs/run.ts";
 import { type SideInput, selectedRuns } from "../../runs/side.ts";
@@ -18,6 +18,7 @@ export async function replayScript(
 ): Promise<FileComparison> {
   const task = { input, script, perTurn, rulebook: JSON.stringify(rulebook) };
   using crew = new Crew("script-worker");
+  await crew.hire(await sizeOf(input));
   const book = bookOf(script);
   const { runs, unreadable } = await reduceSide(crew, reduce, task);
   const cases = book.withStrays(pairRuns(runs, []));

@@ -85,8 +85,8 @@ export function prepareReplay(store: Store, plan: ReplayPlan, now: Date): string
     coverage: coverageOf([]),
   };
   const text = JSON.stringify({ ...plan, baseline: status.baseline });
+  const packs = packsDigest(parsePacks(plan.packs));
   return store.write(() => {
-    const packs = packsDigest(parsePacks(plan.packs));
     const unfinished = store
       .all<Row>(`SELECT ${COLUMNS} FROM replays WHERE key = ? AND candidate IS NULL`, key)
       .map(replayOf)
@@ -138,7 +138,7 @@ export function loadPlan(store: Store, id: string): ReplayPlan {
 }
 
 function replayOf({ id, candidate, writer, status }: Row): Replay {
-  const state = candidate !== null ? "finished" : writer !== null && isAlive(writer) ? "running" : "paused";
+  const state = candidate !== null ? "finished" : isAlive(writer) ? "running" : "paused";
   const replay: Replay = { ...storedJson(status), id, state };
   if (state === "paused")
     replay.pause ??= { reason: "interrupted", detail: "It was stopped before its end." };
