@@ -24,7 +24,7 @@ declare global {
 export function isObject(value: unknown): value is JsonObject {
   if (typeof value !== "object" || value === null || Array.isArray(value)) return false;
   // The call is slow, and nearly every object can be spared it.
-  return !("rawJSON" in value && JSON.isRawJSON(value));
+  return (value as ExactNumber).rawJSON === undefined || !JSON.isRawJSON(value);
 }
 
 /** Up to 15 digits with a modest exponent always survive a double. Spelt out, the sixteen let a search skip ahead. */

@@ -9,7 +9,7 @@ export function unnaturalEnd(run: Run, rules: Rules): string | undefined {
     return "it has no assistant message";
   }
   if (run.calls.some((call) => call.result === undefined)) return "a call has no result";
-  const last = run.calls[(run.endsOnResult ?? 0) - 1];
+  const last = run.endsOnResult ? run.calls[run.endsOnResult - 1] : undefined;
   if (!last || ruleFor(rules, last.tool, new Facts(last))?.terminal) return undefined;
   return `it stops on a result of ${last.tool}, which is not terminal`;
 }

@@ -123,10 +123,15 @@ export function keyOf(args: Json, rule: RuleSpec): string | undefined {
  * the rule declares none or the call lacks it: such a write may touch anything.
  */
 export function targetsOf(args: Json, rule: RuleSpec, created: CreatedIds): string[] {
-  const name = (value: Json): string => created.get(canonicalJson(value)) ?? asText(value);
-  const parts = (rule.target ?? []).map((path) => valuesAt(args, path).flat().map(name));
-  if (parts.some((values) => values.length === 0)) return [];
+  const names: string[] = [];
+  for (const path of rule.target ?? []) {
+    const before = names.length;
+    for (const found of valuesAt(args, path)) {
+      for (const value of Array.isArray(found) ? found : [found])
+        names.push(created.get(canonicalJson(value)) ?? asText(value));
+    }
+    if (names.length === before) return [];
+  }
   // With a list among several paths, writes that share any one value may overlap.
-  if (parts.length < 2 || parts.some((values) => values.length > 1)) return parts.flat();
-  return [JSON.stringify(parts.flat().sort())];
+  return names.length > 1 && names.length === rule.target?.length ? [JSON.stringify(names.sort())] : names;
 }

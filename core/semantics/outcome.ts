@@ -43,7 +43,7 @@ export function outcomeOf(rule: Rule | undefined, facts: CallFacts): Outcome {
 export function looksLikeError(text: string, facts: CallFacts): boolean {
   if (facts.isError || /^\s*"?error/i.test(text)) return true;
   // Only an object that spells the key, plainly or with escapes, is worth parsing.
-  if (!/^\s*\{/.test(text) || !(text.includes("error") || text.includes("\\u00"))) return false;
+  if (!/^\s*\{/.test(text) || !/error|\\u00/.test(text)) return false;
   return isObject(facts.result) ? Boolean(facts.result.error) : ERROR_MEMBER.test(text);
 }
 

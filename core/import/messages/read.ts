@@ -106,15 +106,7 @@ function readResults(message: JsonObject, content: Json | undefined, entry: Entr
 }
 
 function readReply(message: JsonObject, entry: Entry): void {
-  // LangChain and some gateways list a call both as a block of content and beside it.
-  const inContent = entry.parts.filter((part) => part.kind === "call");
-  for (const part of listedCalls(message)) {
-    const copy = inContent.findIndex(
-      (call) => part.kind === "call" && call.id === part.id && call.tool === part.tool,
-    );
-    if (copy < 0) entry.parts.push(part);
-    else entry.parts[entry.parts.indexOf(inContent.splice(copy, 1)[0] as Part)] = part;
-  }
+  entry.parts = withListed(entry.parts, listedCalls(message));
   entry.stop = textOf(
     message.finish_reason ?? message.stop_reason ?? message.stopReason ?? message.finishReason,
   );
@@ -126,6 +118,21 @@ function readReply(message: JsonObject, entry: Entry): void {
   const key = callLikeKey(message);
   if (key) flaw(entry, `a reply's "${key}" looks like a call but was not understood`);
   else if (textLooksLikeCall(textIn(entry))) flaw(entry, "a reply seems to call a tool in plain text");
+}
+
+/** LangChain and some gateways list a call both as a block of content and beside it. */
+function withListed(parts: Part[], listed: Part[]): Part[] {
+  if (parts.length === 0) return listed;
+  if (listed.length === 0) return parts;
+  const inContent = parts.filter((part) => part.kind === "call");
+  for (const part of listed) {
+    const copy = inContent.findIndex(
+      (call) => part.kind === "call" && call.id === part.id && call.tool === part.tool,
+    );
+    if (copy < 0) parts.push(part);
+    else parts[parts.indexOf(inContent.splice(copy, 1)[0] as Part)] = part;
+  }
+  return parts;
 }
 
 function flaw(entry: Entry, cause: string): void {
