@@ -88,6 +88,7 @@ export function conductOf(run: Run, rules: Rules, packs?: Packs): Conduct {
     }
   });
   conduct.policy = packs?.decide(run, {
+    semantics: rules,
     facts: all,
     retries: new Set(conduct.effects.flatMap(({ retries }) => retries)),
     rejected: new Set(conduct.rejected.map(({ call }) => call)),

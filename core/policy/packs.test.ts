@@ -32,6 +32,26 @@ describe("kinds of rule", () => {
     expect(decided(pack(WITHIN), ...steps)).toEqual(["4 deny", "6 deny"]);
   });
 
+  test.for([
+    ["refnd", "deny", ["1 gap"]],
+    ["Refund", "approval_required", ["1 gap"]],
+    ["re_funds", "deny", ["1 gap"]],
+    ["reufnd", "deny", ["1 gap"]],
+    ["refand", "deny", ["1 gap"]],
+    ["refnd", "allow", []],
+    ["[refnd, refund]", "deny", ["1 deny"]],
+    ["defund", "deny", []],
+    ["refund2", "deny", []],
+    ["refunded", "deny", []],
+  ])("a rule on %s that would %s, beside a call to refund", ([tool, decision, expected]) => {
+    expect(decided(pack(`id: no, tool: ${tool}, decision: ${decision}`), refund(1, 5))).toEqual(expected);
+  });
+
+  test("a name that the semantics have is no slip for another", () => {
+    const both = rulesIn("tools: { refund: { effect: write }, refunds: { effect: write } }");
+    expect(decideRun(pack("id: no, tool: refunds, decision: deny"), run(refund(1, 5)), both)).toEqual([]);
+  });
+
   test("an order needs an earlier answer: not a failed one, another's, or one in the same turn", () => {
     const packs = pack("id: first, tool: refund, without: order, decision: deny");
     expect(decided(packs, order(1, 5), refund(1, 5))).toEqual([]);

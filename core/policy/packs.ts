@@ -3,9 +3,11 @@ import { canonicalJson, type Json, tryParseJson } from "../json/exact.ts";
 import { isFromUser, type Run } from "../runs/run.ts";
 import { toCel } from "../semantics/condition.ts";
 import type { Facts } from "../semantics/outcome.ts";
+import type { Rules } from "../semantics/rules.ts";
 import { type AppliedRule, type CallDecision, strictness } from "./decision.ts";
 import { compileRuleExpression, type Expression } from "./expression.ts";
 import { compileLookup, Finder, type Lookup } from "./lookups.ts";
+import { mayBeSlipFor } from "./misspelling.ts";
 import type { PackRule, PackSpec } from "./pack-format.ts";
 
 interface CompiledRule {
@@ -23,10 +25,18 @@ interface CompiledPack {
   byTool: Map<string, CompiledRule[]>;
   general: CompiledRule[];
   fallback?: AppliedRule;
+  /** The rules that would restrict this tool, if a name in them is a slip for it. */
+  slipsFor(tool: string): Slip[];
+}
+
+interface Slip {
+  rule: string;
+  name: string;
 }
 
 /** What the tool semantics made of a run's calls, by their numbers. */
 export interface Attempts {
+  semantics: Rules;
   facts: Facts[];
   /** Safe repeats of an earlier call, which add nothing to a count or a sum. */
   retries: Set<number>;
@@ -79,6 +89,7 @@ function compilePack({
   const rules = specs.map((spec) => compileRule(name, spec));
   const named = new Set(rules.flatMap(({ tools = [] }) => tools));
   const description = "No rule of this pack allows the call.";
+  const slips = new Map<string, Slip[]>();
   return {
     lookups: new Map(Object.entries(lookups).map(([variable, spec]) => [variable, compileLookup(spec)])),
     byTool: new Map(
@@ -86,7 +97,17 @@ function compilePack({
     ),
     general: rules.filter(({ tools }) => !tools),
     fallback: fallback === "allow" ? undefined : { rule: `${name}/default`, decision: fallback, description },
+    slipsFor(tool) {
+      const found = slips.get(tool) ?? rules.flatMap((rule) => slipsIn(rule, tool));
+      slips.set(tool, found);
+      return found;
+    },
   };
+}
+
+function slipsIn({ applied, tools = [] }: CompiledRule, tool: string): Slip[] {
+  if (applied.decision === "allow" || tools.includes(tool)) return [];
+  return tools.filter((name) => mayBeSlipFor(name, tool)).map((name) => ({ rule: applied.rule, name }));
 }
 
 function compileRule(pack: string, spec: PackRule): CompiledRule {
@@ -138,6 +159,13 @@ class Walk {
       else if (applies !== false) unevaluated.push({ rule: rule.applied.rule, problem: applies });
     }
     if (fallback && applied.length + unevaluated.length === before) applied.push(fallback);
+
+    // A misspelt rule would let every call through. A name that the semantics have is a tool of its own.
+    const { semantics } = this.#attempts;
+    for (const { rule, name } of semantics.has(tool) ? this.#pack.slipsFor(tool) : []) {
+      const problem = `it names ${name}, which may be a slip for ${tool}. Correct it, or add ${name} to the tool semantics`;
+      if (!semantics.has(name)) unevaluated.push({ rule, problem });
+    }
   }
 
   /** Text says why it cannot be evaluated. */
