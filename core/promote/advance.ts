@@ -1,3 +1,4 @@
+import { dirname } from "node:path";
 import { InputError, messageOf } from "../errors.ts";
 import type { Digest } from "../json/digest.ts";
 import { automationSigner } from "../keys/automation.ts";
@@ -9,7 +10,7 @@ import { happening } from "./describe.ts";
 import { Desk, type Site } from "./desk.ts";
 import type { State } from "./lifecycle.ts";
 import { dueMove, type Move } from "./moves.ts";
-import { publish, withdraw } from "./publish.ts";
+import { flagFile, publish, readPublished, withdraw } from "./publish.ts";
 import { routeTable } from "./route-table.ts";
 
 export interface Transition {
@@ -65,8 +66,7 @@ export async function advance(site: Site, now: Date, standIn?: Signer): Promise<
           });
         }
       }
-      if (publish(site.workspace, routeTable(desk.assessments, desk.situation), desk.seen, desk.now))
-        return { desk, transitions, problems: [...problems] };
+      if (await publishFrom(desk, problems)) return { desk, transitions, problems: [...problems] };
     }
     throw new InputError("the ledger keeps changing, so nothing could be published. Try again");
   } catch (error) {
@@ -74,6 +74,24 @@ export async function advance(site: Site, now: Date, standIn?: Signer): Promise<
     withdraw(site.workspace, { refusal: messageOf(error) });
     throw error;
   }
+}
+
+/** A flag file that was published under a trusted ref stays under it, or the app would serve from the working copy. */
+async function publishFrom(own: Desk, problems: Set<string>): Promise<boolean> {
+  const { workspace } = own.site;
+  const trustedRef = own.site.trustedRef ?? readPublished(workspace).trustedRef;
+  let desk = own;
+  try {
+    if (trustedRef !== own.site.trustedRef)
+      desk = await Desk.open({ ...own.site, trustedRef }, new Date(own.now));
+  } catch (error) {
+    withdraw(workspace, { refusal: messageOf(error) });
+    problems.add(
+      `The flag file goes by ${trustedRef}, and serves nothing now: ${messageOf(error)}. To go by the working copy, delete ${dirname(flagFile(workspace))}`,
+    );
+    return true;
+  }
+  return publish(workspace, routeTable(desk.assessments, desk.situation), desk.seen, desk.now, trustedRef);
 }
 
 /** Records one move, and tells telemetry of it. */

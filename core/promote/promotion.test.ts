@@ -1,4 +1,4 @@
-import { appendFileSync, readFileSync } from "node:fs";
+import { appendFileSync, readFileSync, rmSync } from "node:fs";
 import { FlagdCore } from "@openfeature/flagd-core";
 import { expect, test, vi } from "vitest";
 import { CHANGE_OUTCOMES, EVALSET } from "../../fixtures/demo/changes.ts";
@@ -84,6 +84,24 @@ test("a rollback reaches an open router and the flag file at once", async () => 
   expect(flag(site, { scope })()).toBe(id);
   expect(await stop(site.workspace, id, "rollback", { now: new Date() })).toMatchObject({ published: true });
   expect(await router.route({ scope })).toMatchObject({ serves: "fallback", why: "It was rolled back." });
+  expect(flag(site, { scope })()).toBe("fallback");
+});
+
+test("a flag file that was published under a trusted ref stays under it", async () => {
+  const { site, id } = await serving(5);
+  const { team } = site;
+  team.write("policy.yaml", "version: 1\npromotion: { deny: [{ reason: Audit }] }");
+  team.branch();
+  rmSync(team.path("policy.yaml"));
+  await advance(site, new Date());
+  expect(flag(site, { scope })()).toBe(id);
+
+  await advance({ ...site, trustedRef: "main" }, new Date());
+  await advance(site, new Date());
+  expect(flag(site, { scope })()).toBe("fallback");
+
+  team.git("branch", "--delete", "main");
+  expect((await advance(site, new Date())).problems.join()).toContain("The flag file goes by main");
   expect(flag(site, { scope })()).toBe("fallback");
 });
 

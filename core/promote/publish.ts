@@ -13,6 +13,7 @@ import { MINUTE } from "./time.ts";
 /** What the flag file was made from. With it, a rollback needs neither the ledger nor the store. */
 interface Published extends Pick<RouteTable, "entries"> {
   at: number;
+  trustedRef?: string;
 }
 
 export function flagFile({ dir }: Workspace): string {
@@ -23,17 +24,22 @@ function beside(workspace: Workspace, name: string): string {
   return join(flagFile(workspace), "..", name);
 }
 
-/** Rewrites the flag file. False, with nothing written, if the ledger has records besides those `seen`. */
+/**
+ * Rewrites the flag file. False, with nothing written, if the ledger has records besides those `seen`, or if the file
+ * has been put under a trusted ref and this table is under none.
+ */
 export function publish(
   workspace: Workspace,
   { entries }: RouteTable,
   seen: Set<Digest>,
   now: number,
+  trustedRef?: string,
 ): boolean {
   if (entries.length === 0 && !existsSync(flagFile(workspace))) return true;
   using _lock = lock(workspace);
   if (listRecords(workspace).some((digest) => !seen.has(digest))) return false;
-  write(workspace, { entries, at: now - (now % MINUTE) });
+  if (trustedRef === undefined && readPublished(workspace).trustedRef !== undefined) return false;
+  write(workspace, { entries, at: now - (now % MINUTE), trustedRef });
   return true;
 }
 
@@ -45,20 +51,20 @@ export function withdraw(
 ): void {
   if (!existsSync(flagFile(workspace))) return;
   using _lock = lock(workspace);
-  const { entries, at } = readPublished(workspace);
+  const published = readPublished(workspace);
   write(workspace, {
-    entries: entries.map((entry) =>
+    ...published,
+    entries: published.entries.map((entry) =>
       (subject ?? entry.subject) === entry.subject ? { ...entry, ...change } : entry,
     ),
-    at,
   });
 }
 
 /** Empty where there is none, or it is damaged. */
 export function readPublished(workspace: Workspace): Published {
   try {
-    const { entries, at } = JSON.parse(readFileSync(beside(workspace, "table.json"), "utf8"));
-    return { entries: [...entries], at };
+    const { entries, at, trustedRef } = JSON.parse(readFileSync(beside(workspace, "table.json"), "utf8"));
+    return { entries: [...entries], at, trustedRef };
   } catch {
     return { entries: [], at: 0 };
   }
