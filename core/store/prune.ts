@@ -65,7 +65,11 @@ export function prune(store: Store): Removed {
       if (!isAlive(writer)) store.run("DELETE FROM replays WHERE id = ?", id);
     store.run("DELETE FROM shadow_runs WHERE run NOT NULL");
     store.run("DELETE FROM shadow_traces WHERE state = 'open'");
-    return store.run(`DELETE FROM sides WHERE digest IS NOT NULL AND ${UNUSED}`).changes;
+    // A command that is still importing is about to use the sides that it has.
+    const busy = "SELECT writer FROM sides WHERE digest IS NULL";
+    return store.run(
+      `DELETE FROM sides WHERE digest NOT NULL AND ${UNUSED} AND (writer IS NULL OR writer NOT IN (${busy}))`,
+    ).changes;
   });
 }
 

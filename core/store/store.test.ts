@@ -126,6 +126,16 @@ test("a killed import leaves nothing visible, and pruning erases it only once it
   expect(count("bodies")).toBe(0);
 });
 
+test("pruning leaves a command the baseline that it has imported, while it imports the candidate", async () => {
+  const { dir, store } = fresh();
+  const { baseline, candidate } = writeCorpus(dir, 3, 1);
+  await importSide(store, { path: baseline });
+  const removed = [];
+  await importSide(store, { path: candidate }, () => removed.push(prune(store).runs));
+  expect(new Set(removed)).toEqual(new Set([0]));
+  expect(prune(store).runs).toBe(6);
+});
+
 test("a store from a newer version, or a damaged one, is refused untouched", () => {
   const { workspace, store, file } = fresh();
   store.db.pragma("user_version = 99");
