@@ -35,7 +35,9 @@ export function isInputError(error: unknown): error is Error {
 export function messageOf(error: unknown): string {
   // Where cleaning up failed as well, the first failure is the cause.
   if (isSuppressing(error)) return messageOf(error.suppressed);
-  return storeCause(error) ?? (error instanceof Error ? error.message : String(error));
+  const message = storeCause(error) ?? (error instanceof Error ? error.message : String(error));
+  // The parsers of YAML and CEL recurse, and know no limit but the stack.
+  return message.replace(/^Maximum call stack size exceeded$/, "it is nested too deeply");
 }
 
 const FILE_CAUSES: Record<string, string> = {

@@ -86,6 +86,11 @@ describe("one bad run among many is reported, and the others are read", () => {
       JSON.stringify({ messages: [calling(["a", "1", { ids: Array(1_000_001).fill(0) }])] }),
       "limit of 1,000,000 values",
     ],
+    [
+      "with a result of too many values",
+      JSON.stringify({ messages: [{ role: "tool", content: `[${"0,".repeat(5_000_001)}0]` }] }),
+      "limit of 5,000,000 JSON values",
+    ],
     ["with a misspelt status", '{"messages":[],"status":"done"}', 'status is "done"'],
     ["with an unknown role", '{"messages":[{"role":"robot"}]}', 'unknown role "robot"'],
     ["of another kind", '{"note":"hello"}', 'the keys "note"'],

@@ -35,7 +35,7 @@ const MAY_ROUND = new RegExp(String.raw`${"[\\d.]".repeat(16)}|\d[eE][\d+-]\d\d+
  * For what was stored, and so was within them once, the outermost `wrapping` levels do not count, nor do its values.
  */
 export function parseJson(text: string, wrapping = 0): Json {
-  if (wrapping === 0 && text.length > 2 * MAX_VALUES) refuseTooManyValues(text);
+  if (wrapping === 0) refuseTooManyValues(text);
   return parseExactly(text, wrapping);
 }
 
@@ -45,7 +45,7 @@ function parseExactly(text: string, wrapping: number): Json {
   return survey(value, 1 - wrapping) && MAY_ROUND.test(text) ? JSON.parse(text, keepDigits) : value;
 }
 
-/** For text inside a record. Its values are not counted: taking it for plain text could change a verdict. */
+/** For text inside a record. Its values are counted on import: to take it for plain text could change a verdict. */
 export function tryParseJson(text: string): Json | undefined {
   try {
     return parseExactly(text, 0);
@@ -55,7 +55,8 @@ export function tryParseJson(text: string): Json | undefined {
 }
 
 /** Before parsing, which is what takes the memory. */
-function refuseTooManyValues(text: string): void {
+export function refuseTooManyValues(text: string): void {
+  if (text.length <= 2 * MAX_VALUES || !/^\s*[[{]/.test(text)) return;
   let [count, isInString] = [0, false];
   for (let at = 0; at < text.length; at++) {
     const character = text[at];

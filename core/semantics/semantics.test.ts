@@ -39,6 +39,12 @@ test.each([
   expect(() => parse(text)).toThrow(message);
 });
 
+test("YAML or CEL that is too deep to parse says so", () => {
+  const nested = (open, close) => `${open.repeat(20_000)}1${close.repeat(20_000)}`;
+  for (const rule of [`stub: ${nested("[", "]")}`, `rejectedWhen: ${nested("(", ")")}`])
+    expect(() => parse(`tools:\n  a: { effect: write, ${rule} }`)).toThrow(/line 2: .*nested too deeply/);
+});
+
 test("many tools may share an anchor, and a file past the limit is refused", () => {
   const others = Array.from({ length: 500 }, (_, at) => `  t${at}: *read\n`).join("");
   expect(Object.keys(parse(`tools:\n  a: &read { effect: read }\n${others}`).spec.tools)).toHaveLength(501);

@@ -21,7 +21,7 @@ export function parseYaml<T>(text: string, file: string, schema: z.ZodType<T>): 
     new InputError(`${file}, line ${lines.linePos(offset).line || 1}: ${cause}`);
 
   const [syntax] = document.errors;
-  if (syntax) throw fault(syntax.pos[0], syntax.message);
+  if (syntax) throw fault(syntax.pos[0], messageOf(syntax));
   if (document.contents === null) throw new InputError(`${file}: the file is empty`);
   visit(document, {
     Map(_, { items }) {

@@ -1,4 +1,4 @@
-import { asText, type Json, type JsonObject } from "../../json/exact.ts";
+import { asText, type Json, type JsonObject, refuseTooManyValues } from "../../json/exact.ts";
 import type { Message, Usage } from "../../runs/run.ts";
 import { at, decoded, textOf } from "../values.ts";
 
@@ -78,9 +78,10 @@ export function reportsFailure(text: string): boolean {
 
 /** A list of text blocks reads as its text, so that one result is the same in every format. */
 export function resultText(content: Json | undefined): string {
-  if (!Array.isArray(content) || content.length === 0) return asText(content ?? "");
-  const texts = content.map(blockText);
-  return texts.includes(undefined) ? asText(content) : texts.join("\n");
+  const texts = Array.isArray(content) && content.length > 0 ? content.map(blockText) : undefined;
+  const text = !texts || texts.includes(undefined) ? asText(content ?? "") : texts.join("\n");
+  refuseTooManyValues(text);
+  return text;
 }
 
 function blockText(block: Json): string | undefined {
