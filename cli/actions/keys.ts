@@ -5,7 +5,7 @@ import {
   type Identity,
   listIdentities,
 } from "../../core/keys/identities.ts";
-import { loadTrust, trustKey, whyNotApprover } from "../../core/ledger/trust.ts";
+import { loadTrust, trustKey, withStanding } from "../../core/ledger/trust.ts";
 import { visibleLine } from "../../core/words.ts";
 import { SHARED } from "../../core/workspace/workspace.ts";
 import { type GlobalOptions, workspaceOf, workspaceToFill } from "../options.ts";
@@ -17,10 +17,7 @@ const NO_KEY =
 
 export async function listKeys(options: GlobalOptions): Promise<void> {
   const trust = await loadTrust(workspaceOf(options));
-  const keys = listIdentities().map((key) => ({
-    ...key,
-    cannotApprove: whyNotApprover(trust, key.principal, key.publicKey),
-  }));
+  const keys = withStanding(trust, listIdentities());
   const line = (key: (typeof keys)[number]): string =>
     `${key.principal}  ${key.kind}  ${key.fingerprint}  ${key.cannotApprove ?? "may approve"}`;
   print(options, { keys }, () =>

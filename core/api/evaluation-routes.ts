@@ -1,6 +1,5 @@
 import { Hono } from "hono";
 import * as z from "zod";
-import { isInputError } from "../errors.ts";
 import { draftFromComparison } from "../evaluate/case-draft.ts";
 import { addCase, setFolder, workspaceSets } from "../evaluate/golden.ts";
 import { regressionGate } from "../evaluate/regression.ts";
@@ -10,6 +9,7 @@ import { packFiles, savePack } from "../policy/edit.ts";
 import { parsePack } from "../policy/pack-format.ts";
 import { budgetSchema } from "../replay/meter.ts";
 import { semanticsText } from "../workspace/tools.ts";
+import { readDraft } from "./draft.ts";
 import { input, source } from "./input.ts";
 import type { Session } from "./session.ts";
 
@@ -74,17 +74,11 @@ export function evaluationRoutes(session: Session) {
       savePack(session.workspace, c.req.valid("json"));
       return c.json({});
     })
-    .post("/policy-packs/parse", input("json", pack), (c) => c.json(parseDraft(c.req.valid("json"))))
+    .post("/policy-packs/parse", input("json", pack), (c) => {
+      const { file, text } = c.req.valid("json");
+      return c.json(readDraft(() => ({ digest: parsePack(text, file).digest })));
+    })
     .post("/policy-packs/flips", input("json", pack), (c) =>
       c.json(jobs.start(session.workspace, "packFlips", c.req.valid("json"))),
     );
-}
-
-function parseDraft({ file, text }: z.infer<typeof pack>): { digest?: string; problem?: string } {
-  try {
-    return { digest: parsePack(text, file).digest };
-  } catch (error) {
-    if (!isInputError(error)) throw error;
-    return { problem: error.message };
-  }
 }

@@ -4,7 +4,7 @@ import { addSshIdentity, createAppIdentity, listIdentities } from "../keys/ident
 import { findSshKeys } from "../keys/ssh-files.ts";
 import { exportLedger } from "../ledger/export.ts";
 import { readLedger } from "../ledger/ledger.ts";
-import { loadTrust, trustKey, whyNotApprover } from "../ledger/trust.ts";
+import { loadTrust, trustKey, withStanding } from "../ledger/trust.ts";
 import { propose, signComparison } from "../review/sign-off.ts";
 import { comparisonIdOf } from "../store/comparisons.ts";
 import { input } from "./input.ts";
@@ -23,10 +23,7 @@ export function ledgerRoutes(session: Session) {
   return new Hono()
     .get("/identities", async (c) => {
       const trust = await loadTrust(session.workspace);
-      const identities = listIdentities().map((identity) => ({
-        ...identity,
-        cannotApprove: whyNotApprover(trust, identity.principal, identity.publicKey),
-      }));
+      const identities = withStanding(trust, listIdentities());
       return c.json({ identities, sshKeys: findSshKeys(), signers: trust.signers.length });
     })
     .post("/identities", input("json", newIdentity), async (c) => {

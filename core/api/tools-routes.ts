@@ -1,12 +1,13 @@
 import { Hono } from "hono";
 import * as z from "zod";
-import { InputError, isInputError } from "../errors.ts";
+import { InputError } from "../errors.ts";
 import { readToolDefinitions } from "../import/tool-definitions.ts";
 import { digest as digestSchema } from "../ledger/statement.ts";
 import { parseSemantics, semanticsSchema, type ToolSpec } from "../semantics/semantics.ts";
 import { listSides } from "../store/sides.ts";
 import { withTools } from "../tools/edit.ts";
 import { saveSemantics, semanticsText } from "../workspace/tools.ts";
+import { readDraft } from "./draft.ts";
 import { input, source } from "./input.ts";
 import type { Session } from "./session.ts";
 
@@ -25,7 +26,7 @@ export function toolsRoutes(session: Session) {
       saveSemantics(session.workspace, c.req.valid("json"));
       return c.json({});
     })
-    .post("/parse", input("json", text), (c) => c.json(parseDraft(c.req.valid("json").text)))
+    .post("/parse", input("json", text), (c) => c.json(readDraft(() => toolsIn(c.req.valid("json").text))))
     .post("/edit", input("json", text.extend({ edits })), (c) => {
       const { text, edits } = c.req.valid("json");
       return c.json({ text: withTools(text, edits) });
@@ -46,12 +47,7 @@ export function toolsRoutes(session: Session) {
     );
 }
 
-function parseDraft(text: string): { tools?: [string, ToolSpec][]; digest?: string; problem?: string } {
-  try {
-    const { spec, digest } = parseSemantics(text, "tools.yaml");
-    return { tools: Object.entries(spec.tools), digest };
-  } catch (error) {
-    if (!isInputError(error)) throw error;
-    return { problem: error.message };
-  }
+function toolsIn(text: string): { tools: [string, ToolSpec][]; digest: string } {
+  const { spec, digest } = parseSemantics(text, "tools.yaml");
+  return { tools: Object.entries(spec.tools), digest };
 }

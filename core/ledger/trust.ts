@@ -108,3 +108,11 @@ export function trustKey(workspace: Workspace, principal: string, publicKey: str
   }
   return true;
 }
+
+/** Each key, with why its approvals would not count. */
+export function withStanding<Key extends { principal: string; publicKey: PublicKey }>(
+  trust: Trust,
+  keys: Key[],
+): (Key & { cannotApprove?: string })[] {
+  return keys.map((key) => ({ ...key, cannotApprove: whyNotApprover(trust, key.principal, key.publicKey) }));
+}
