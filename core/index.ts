@@ -59,19 +59,20 @@ export async function compare(
     ];
     return command("compare", resolve(baseline), resolve(candidate), ...options);
   }
-  const [{ Crew }, { compareFiles }, { readPolicyPack }, { readSemantics }] = await Promise.all([
+  const [{ Crew }, { sizeOf }] = await Promise.all([
     import("./threads/crew.ts"),
+    import("./import/bytes/files.ts"),
+  ]);
+  const inputs = { baseline: { path: baseline }, candidate: { path: candidate } };
+  using crew = new Crew("compare-worker");
+  await crew.hire(await sizeOf(inputs.baseline, inputs.candidate));
+  const [{ compareFiles }, { readPolicyPack }, { readSemantics }] = await Promise.all([
     import("./compare/compare-files.ts"),
     import("./policy/files.ts"),
     import("./workspace/tools.ts"),
   ]);
   const rulebook = { ...readSemantics(tools).spec, packs: packs.map((path) => readPolicyPack(path).spec) };
-  using crew = new Crew("compare-worker");
-  const { cases, problems } = await compareFiles(
-    crew,
-    { baseline: { path: baseline }, candidate: { path: candidate } },
-    rulebook,
-  );
+  const { cases, problems } = await compareFiles(crew, inputs, rulebook);
   const counts = countsOf(cases);
   return {
     verdict: overallVerdict(counts),

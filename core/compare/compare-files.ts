@@ -1,6 +1,5 @@
 import { getHeapStatistics } from "node:v8";
 import { InputError } from "../errors.ts";
-import { sizeOf } from "../import/bytes/files.ts";
 import type { MappedBlock } from "../runs/map-runs.ts";
 import { mapSide } from "../runs/map-side.ts";
 import type { Unreadable } from "../runs/run.ts";
@@ -31,7 +30,6 @@ export async function compareFiles(
   rules: Rulebook,
   byHand?: HandPair[],
 ): Promise<FileComparison> {
-  await crew.hire(await sizeOf(inputs.baseline, inputs.candidate));
   const rulebook = JSON.stringify(rules);
   const baseline = await reduceSide(crew, reduce, { input: inputs.baseline, rulebook });
   const candidate = await reduceSide(crew, reduce, { input: inputs.candidate, rulebook });

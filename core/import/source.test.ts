@@ -179,6 +179,18 @@ describe("a folder", () => {
     expect(runs.map(callsOf)).toEqual([1, 2, 7].map((order) => [["refund", { order }, "ok"]]));
   });
 
+  test("of small files comes in few blocks, in order, around a file of lines", async () => {
+    const files = Array.from({ length: 300 }, (_, order) => [
+      `${String(order).padStart(3, "0")}.json`,
+      order === 150 ? `\n${jsonLines([refundRun(order)])}` : refundRun(order),
+    ]);
+    const blocks = await Array.fromAsync(readBlocks({ path: folderOf(Object.fromEntries(files)) }));
+    expect(blocks.length).toBeLessThan(6);
+    expect(blocks.flatMap((block) => [...runsOf(block)])).toMatchObject(
+      files.map((_, order) => ({ case: refundRun(order).case })),
+    );
+  });
+
   test("reports each trace-like file that cannot be read", async () => {
     const path = folderOf({
       "a.jsonl": jsonLines(RUNS),

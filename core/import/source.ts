@@ -12,6 +12,8 @@ export { type Block, runsOf } from "./blocks.ts";
 export type { Source } from "./bytes/files.ts";
 
 const BLOCK_SIZE = 1 << 20;
+/** Less, since these are bytes on disk, which may be zipped. */
+const JOINED_BYTES = 1 << 18;
 
 /** Streams a source's runs. To cancel, stop iterating. Throws an `InputError` where it has no runs to give. */
 export async function* readBlocks(source: Source): AsyncGenerator<Block> {
@@ -19,7 +21,8 @@ export async function* readBlocks(source: Source): AsyncGenerator<Block> {
   const assembly = new Assembly();
   const tally = new Tally();
   try {
-    for (const file of files) yield* fileBlocks(file, assembly, tally);
+    const blocks = blocksOf(files, assembly, tally);
+    yield* files.length > 1 ? joined(blocks) : blocks;
     yield* assembledBlocks(assembly, tally);
   } finally {
     assembly.spool.close();
@@ -29,6 +32,26 @@ export async function* readBlocks(source: Source): AsyncGenerator<Block> {
     ? `it is ${tally.format}, but holds no agent's model or tool calls`
     : "it holds no traces";
   throw new InputError(tally.firstProblem ?? `${source.name ?? source.path}: ${cause}`);
+}
+
+async function* blocksOf(files: SourceFile[], assembly: Assembly, tally: Tally): AsyncGenerator<Block> {
+  for (const file of files) yield* fileBlocks(file, assembly, tally);
+}
+
+/** Small files give small blocks, and each block costs its reader a task or a transaction. */
+async function* joined(blocks: AsyncIterable<Block>): AsyncGenerator<Block> {
+  let held: RunBlock | undefined;
+  let given = 0;
+  for await (const block of blocks) {
+    if ("runs" in block) {
+      held = { ...block, runs: held?.runs.concat(block.runs) ?? block.runs };
+      if (block.bytesRead - given < JOINED_BYTES) continue;
+    }
+    if (held) yield held;
+    if ("lines" in block) yield block;
+    [held, given] = [undefined, block.bytesRead];
+  }
+  if (held) yield held;
 }
 
 async function* fileBlocks(file: SourceFile, assembly: Assembly, tally: Tally): AsyncGenerator<Block> {

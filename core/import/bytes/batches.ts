@@ -21,7 +21,8 @@ export async function* batchesOf(path: string, probe: Probe): AsyncGenerator<Bat
   const layout = await layoutOf(input);
   if (layout.kind === "empty") throw new InputError(input.damage ?? "the file is empty");
   if (layout.kind === "zip") return yield* (await import("./eval-archive.ts")).samplesIn(path);
-  if (layout.kind === "lines") yield* lineBatches(input, formatOfLines(layout.sample, probe));
+  if (layout.kind === "record") yield { pieces: [layout.piece], bytesRead: input.bytesRead };
+  else if (layout.kind === "lines") yield* lineBatches(input, formatOfLines(layout.sample, probe));
   else if (layout.kind === "documents") yield* split(input, new DocumentSplitter());
   else yield* split(input, new (await import("./protobuf.ts")).ProtobufSplitter());
   const { damage, bytesRead } = input;

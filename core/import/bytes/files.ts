@@ -1,3 +1,4 @@
+import { type Stats, statSync } from "node:fs";
 import { open, readdir, realpath, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { fileError, InputError } from "../../errors.ts";
@@ -46,11 +47,20 @@ async function* walk(folder: string, folderName: string, visited: Set<string>): 
     if (entry.startsWith(".") || entry === "__MACOSX" || SIDE_FILE.test(entry)) continue;
     const [path, name] = [join(folder, entry), join(folderName, entry)];
     // A dangling link stays in the list, to be reported when it is opened.
-    const found = await stat(path).catch(() => undefined);
+    const found = tryStat(path);
     if (found?.isDirectory()) yield* walk(path, name, visited);
     else if (TRACE_LIKE.test(entry) || (found?.isFile() && (await beginsAsJson(path)))) {
       yield { path, name, size: found?.size ?? 0, inFolder: true };
     }
+  }
+}
+
+/** It does not wait, since a folder may hold a file for each of many thousands of runs. */
+function tryStat(path: string): Stats | undefined {
+  try {
+    return statSync(path);
+  } catch {
+    return undefined;
   }
 }
 
@@ -70,7 +80,7 @@ export async function firstBytes(path: string, count: number): Promise<Buffer> {
 
 /** A pipe gives its content once, and a second reading would find nothing or wait for ever. */
 export async function requireRereadable({ path, name = path }: Source): Promise<void> {
-  const found = await stat(path).catch(() => undefined);
+  const found = tryStat(path);
   if (found && !found.isFile() && !found.isDirectory())
     throw new InputError(`${name}: this is read twice, so it cannot be a pipe. Save it to a file first`);
 }

@@ -1,5 +1,7 @@
+import { readFileSync, statSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { pipeline } from "node:stream";
+import { setImmediate } from "node:timers/promises";
 import { createGunzip } from "node:zlib";
 
 const CHUNK_BYTES = 1 << 20;
@@ -50,19 +52,28 @@ export class Input {
     await this.#raw.return(undefined);
   }
 
-  /** A chunk ends with a line where it can, so that a file of lines needs no copying to be cut up. */
   async *#read(path: string): AsyncGenerator<Buffer> {
+    const found = statSync(path);
+    if (!found.isFile() || found.size > CHUNK_BYTES) return yield* this.#stream(path, found.isFile());
+    // In a folder of small files, waiting for each step of each read would take longer than all else.
+    await setImmediate();
+    const whole = readFileSync(path);
+    this.#position = whole.length;
+    if (whole.length > 0) yield unshared(whole);
+  }
+
+  /** A chunk ends with a line where it can, so that a file of lines needs no copying to be cut up. */
+  async *#stream(path: string, isFile: boolean): AsyncGenerator<Buffer> {
     await using file = await open(path);
     const fill = async (start: Buffer = Buffer.alloc(0)): Promise<Buffer> => {
       const chunk = Buffer.allocUnsafeSlow(CHUNK_BYTES);
       const offset = start.copy(chunk);
       return chunk.subarray(0, offset + (await file.read(chunk, { offset })).bytesRead);
     };
-    // A read of a pipe may never end, and the file cannot close until it has. So only a file is read ahead.
-    const isFile = (await file.stat()).isFile();
     for (let filled = await fill(); filled.length > 0; ) {
       const lines = isFile && filled.length === CHUNK_BYTES ? filled.lastIndexOf("\n") + 1 : 0;
       const end = lines > CHUNK_BYTES / 2 ? lines : filled.length;
+      // A read of a pipe may never end, and the file cannot close until it has. So only a file is read ahead.
       const next = isFile ? fill(filled.subarray(end)) : undefined;
       // A failure surfaces when it is awaited.
       next?.catch(() => {});
@@ -76,13 +87,10 @@ export class Input {
     const raw = this.#raw;
     const { value: first } = await raw.next();
     if (!first) return;
-    async function* all(): AsyncGenerator<Buffer> {
-      yield first;
-      yield* raw;
-    }
+    const all = resumed(first, raw);
     const isGzip = first[0] === 0x1f && first[1] === 0x8b;
     let isStart = true;
-    for await (const chunk of isGzip ? this.#gunzip(all()) : all()) {
+    for await (const chunk of isGzip ? this.#gunzip(all) : all) {
       yield isStart && chunk[0] === 0xef && chunk[1] === 0xbb && chunk[2] === 0xbf
         ? chunk.subarray(3)
         : chunk;
@@ -104,7 +112,7 @@ export class Input {
     try {
       // The pipeline's errors also end the iteration, where they are caught.
       for await (const shared of pipeline({ [Symbol.asyncIterator]: () => ({ next }) }, gunzip, () => {}))
-        yield Buffer.from(new Uint8Array(shared).buffer);
+        yield unshared(shared);
       // zlib takes a zero after a member for padding, and ends there in silence, whatever follows.
       while (lastData <= gunzip.bytesWritten && !(await next()).done);
       if (lastData > gunzip.bytesWritten) throw new Error("more follows a stretch of zeros");
@@ -112,4 +120,13 @@ export class Input {
       this.damage = `the gzip data is damaged or cut off (${(error as Error).message})`;
     }
   }
+}
+
+async function* resumed(first: Buffer, rest: AsyncGenerator<Buffer>): AsyncGenerator<Buffer> {
+  yield first;
+  yield* rest;
+}
+
+function unshared(bytes: Buffer): Buffer {
+  return bytes.length === bytes.buffer.byteLength ? bytes : Buffer.from(new Uint8Array(bytes).buffer);
 }

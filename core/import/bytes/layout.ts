@@ -5,7 +5,9 @@ import { decodeJson, type Piece } from "./piece.ts";
 export type Layout =
   | { kind: "empty" | "zip" | "protobuf" | "documents" }
   /** With the whole lines seen so far. */
-  | { kind: "lines"; sample: Uint8Array };
+  | { kind: "lines"; sample: Uint8Array }
+  /** A small file that is one object, which has been parsed to find that out. */
+  | { kind: "record"; piece: Piece };
 
 const FIRST_LOOK = 1 << 19;
 const LAST_LOOK = 16 << 20;
@@ -17,6 +19,8 @@ export async function layoutOf(input: Input): Promise<Layout> {
   if (head.toString("latin1", 0, 4) === "PK\x03\x04") return { kind: "zip" };
   if (isProtobuf(head)) return { kind: "protobuf" };
   let isAll = head.length < FIRST_LOOK;
+  const piece = isAll ? loneRecord(head) : undefined;
+  if (piece) return { kind: "record", piece };
   if (!isAll && linesIn(head, 1).drop(3).next().done) {
     head = await input.peek(LAST_LOOK);
     isAll = head.length < LAST_LOOK;
@@ -29,6 +33,16 @@ export async function layoutOf(input: Input): Promise<Layout> {
 function isProtobuf(head: Buffer): boolean {
   const isFramed = head[4] === 0x0a && (head[0] as number) <= 4;
   return (head[0] === 0x0a || isFramed) && head.subarray(0, 1024).includes(0x12);
+}
+
+function loneRecord(bytes: Buffer): Piece | undefined {
+  if (bytes.toString("latin1", 0, 1) !== "{") return undefined;
+  try {
+    const record = decodeJson(bytes);
+    return { bytes, place: 1, decode: () => record };
+  } catch {
+    return undefined;
+  }
 }
 
 /** Whether some line is a whole value with nothing joining it to the next. Earlier lines may be broken. */
