@@ -12,6 +12,7 @@ export interface Suggestion {
 const SHELL = /^((run|exec|execute|local) )?(bash|sh|shell|terminal|command|cmd)( (command|cmd))?$/;
 /** One plain command that only looks, with no pipe, redirection, substitution or second line. */
 const LOOKS = "^(ls|pwd|cat|head|tail|wc|grep|which|git status)( [-A-Za-z0-9_ .,:=/*'\\\"]*)?$";
+const HTTP_METHOD = /^([a-z]\w*\.)?(http_?)?(method|verb)$/i;
 const HAND_OFF = /\b(hand ?off|hand over|escalate|transfer to)\b/;
 const ENDING = /^(submit|finish|done|final answer|end (call|chat|conversation))$/;
 const MESSAGING = /\b(e?mail|message|sms|comment|note|reply|notify)\b/;
@@ -59,9 +60,12 @@ function variantsOf(seen: Observed): Suggestion | undefined {
     return split('It is an editor. Only its "view" command counts as a read.', `args.${command} == "view"`, {
       target: ["path"],
     });
-  if (names.includes("method") && names.includes("url")) {
-    const when = 'has(args.method) && args.method in ["GET", "get", "HEAD", "head"]';
-    return split("It makes HTTP requests. Only GET and HEAD count as reads.", when, { target: ["url"] });
+  const address = names.find((one) => /^(url|uri|endpoint|path|route)$/.test(one));
+  const method = [...names, ...Object.keys(seen.paths)].find((path) => HTTP_METHOD.test(path));
+  if (address && method) {
+    const given = method.split(".").map((_, at, steps) => `has(args.${steps.slice(0, at + 1).join(".")})`);
+    const when = `${given.join(" && ")} && args.${method} in ["GET", "get", "HEAD", "head"]`;
+    return split("It makes HTTP requests. Only GET and HEAD count as reads.", when, { target: [address] });
   }
   return undefined;
 }

@@ -108,3 +108,12 @@ test("points out a path that no call has", () => {
     unmatchedPaths({ identity: ["items.*.sku", "items.0.sku", "itmes"], target: ["items.sku"] }, seen),
   ).toEqual(["itmes", "items.sku"]);
 });
+
+test.each([
+  (method) => ({ url: "/orders/1", options: { method } }),
+  (method) => ({ endpoint: "/orders/1", http_method: method }),
+])("a tool that fetches is a read only for a GET, wherever it takes its method (%#)", (argsOf) => {
+  const rules = rulesIn(JSON.stringify({ tools: specs([[call("fetch", argsOf("GET"))]]) }));
+  const effect = (args) => ruleFor(rules, "fetch", new Facts({ args: JSON.stringify(args) })).effect;
+  expect([argsOf("GET"), argsOf("DELETE"), {}].map(effect)).toEqual(["read", "write", "write"]);
+});
