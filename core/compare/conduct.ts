@@ -4,7 +4,7 @@ import { canonicalJson, type Json } from "../json/exact.ts";
 import type { CallDecision } from "../policy/decision.ts";
 import type { Packs } from "../policy/packs.ts";
 import type { Provenance } from "../replay/provenance.ts";
-import { ineligibility, unnaturalEnd } from "../runs/readiness.ts";
+import { flawsIn, ineligibility, unnaturalEnd } from "../runs/readiness.ts";
 import { answerOf, type Call, isFromUser, type Message, type Run } from "../runs/run.ts";
 import { fieldsOf, fieldsText } from "../semantics/identity.ts";
 import { Facts, outcomeOf } from "../semantics/outcome.ts";
@@ -40,6 +40,9 @@ export interface Conduct {
   replay?: Provenance;
   /** The calls that a rule of a policy pack speaks of. */
   policy?: CallDecision[];
+  /** Checksums of its input and its system prompt, which may be all that tells two tasks apart. */
+  input?: number;
+  prompt?: number;
 }
 
 export function conductOf(run: Run, rules: Rules, packs?: Packs): Conduct {
@@ -53,11 +56,14 @@ export function conductOf(run: Run, rules: Rules, packs?: Packs): Conduct {
     reads: [],
     answer: crc32(answerOf(run) ?? ""),
     unnatural: unnaturalEnd(run, rules),
-    flaws: run.flaws ?? [],
+    flaws: flawsIn(run, rules),
     ineligible: ineligibility(run, rules),
     costUsd: run.costUsd,
     latencyMs: run.latencyMs,
     replay: run.replay,
+    policy: undefined,
+    input: run.input == null ? undefined : crc32(canonicalJson(run.input)),
+    prompt: promptChecksum(run),
   };
   const writes = new Writes(conduct.effects);
   const all: Facts[] = [];
@@ -94,6 +100,15 @@ export function conductOf(run: Run, rules: Rules, packs?: Packs): Conduct {
     rejected: new Set(conduct.rejected.map(({ call }) => call)),
   });
   return conduct;
+}
+
+let lastPrompt = { text: "", checksum: 0 };
+
+/** It is often a third of a run, and the same as the one before. */
+function promptChecksum({ messages: [first] }: Run): number | undefined {
+  if (first?.role !== "system") return undefined;
+  if (first.content !== lastPrompt.text) lastPrompt = { text: first.content, checksum: crc32(first.content) };
+  return lastPrompt.checksum;
 }
 
 const NOTHING_CREATED = new Map<string, string>();

@@ -3,7 +3,7 @@ import type { Source } from "../import/source.ts";
 import { isObject, type Json, type JsonObject } from "../json/exact.ts";
 import { outputOf } from "../replay/outputs.ts";
 import { readRuns } from "../runs/read-runs.ts";
-import { unnaturalEnd } from "../runs/readiness.ts";
+import { flawsIn, unnaturalEnd } from "../runs/readiness.ts";
 import { answerOf, type Run } from "../runs/run.ts";
 import type { SideInput } from "../runs/side.ts";
 import { Facts, looksLikeError } from "../semantics/outcome.ts";
@@ -73,7 +73,7 @@ export function attemptOf(run: Run, rules: Rules): Attempt {
     problem:
       run.replay?.stop?.detail ??
       unnatural ??
-      run.flaws?.[0] ??
+      flawsIn(run, rules)[0] ??
       (run.replay?.nonDeterministic && "two runs of this case gave different results"),
   };
 }

@@ -30,10 +30,14 @@ export function sameArguments(a: string | undefined, b: string | undefined): boo
   return a !== undefined && (a === b || canonicalArguments(a) === canonicalArguments(b));
 }
 
-const MASK = /(?:__|[[<])(?:redacted|scrubbed|masked|elided|filtered)[^"\]>]{0,60}(?:__|[\]>])|redacted/;
+const MASK =
+  /(?:__|[[<])(?:redacted|scrubbed|masked|elided|filtered)[^"\]>]{0,60}(?:__|[\]>])|redacted(?:-by-\w+)?/;
 const MASKED_TEXT = new RegExp(`^"?(?:${MASK.source})"?$`, "i");
-const PLACEHOLDERS =
-  /\*{3,}|\[hidden\]|\[object Object\]|<(?:email_address|phone_number|credit_card|iban_code|us_ssn|person|location)>/;
+const ENTITY =
+  /(?:e-?mail|phone|credit.card|iban|(?:us_)?ssn|person|location)(?:.(?:address|number|code|name))?(?:.?\d+)?/;
+const PLACEHOLDERS = new RegExp(
+  String.raw`\*{3,}|\w{0,3}\*{3,}\w{0,3}@[^"]+|\[hidden\]|\[object Object\]|[[<{]${ENTITY.source}[\]>}]`,
+);
 /** A whole value that is a placeholder, or one that was cut short or had a part taken out. */
 const MASKED_VALUE = new RegExp(
   `(?:"(?:${MASK.source}|${PLACEHOLDERS.source})|[[<(]truncated[^"\\]>)]{0,60}[\\]>)])"\\s*[,\\]}]|(?:\\[|\\*\\*\\*)redacted[\\]*]`,

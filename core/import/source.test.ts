@@ -179,6 +179,11 @@ describe("a folder", () => {
     expect(runs.map(callsOf)).toEqual([1, 2, 7].map((order) => [["refund", { order }, "ok"]]));
   });
 
+  test("leaves out Inspect's index, but not runs that have its name", async () => {
+    const path = folderOf({ "a/logs.json": { "first.eval": {} }, "b/logs.json": [refundRun(1)] });
+    expect(await readPath(path)).toMatchObject({ runs: [{ case: "order-1" }], unreadable: [] });
+  });
+
   test("of small files comes in few blocks, in order, around a file of lines", async () => {
     const files = Array.from({ length: 300 }, (_, order) => [
       `${String(order).padStart(3, "0")}.json`,

@@ -32,6 +32,8 @@ export class Transcript {
   readonly #usageOfTurn = new Map<number, Usage>();
   readonly #turnsWithCalls = new Set<number>();
   readonly #turnsAskingForTools = new Set<number>();
+  /** From a reply's first turn to the one that its steps have reached. */
+  #laterTurns: Map<number, number> | undefined;
   #turns = 0;
   #previous: Entry | undefined;
   #lastReply: Entry | undefined;
@@ -40,14 +42,17 @@ export class Transcript {
   add(entry: Entry, context: Context = {}): void {
     this.shape ??= entry.shape;
     const turn = entry.role === "assistant" ? this.#beginReply(entry, context) : this.#turns;
-    const text = textIn(entry);
+    const text = textIn(entry.shape ? firstStepOf(entry, 0) : entry);
     // What a user says beside a result comes after it, and what a model says beside a call comes before.
     if (entry.role === "assistant" && (text !== "" || isBlankReply(entry, context)))
       this.#say(entry, text, context);
+    let next = 0;
     for (const part of entry.parts) {
+      next++;
       if (part.kind === "call") this.#call(part, turn, context);
       else if (part.kind === "result") this.#result(part, context);
       else if (part.kind === "flaw") this.flaw(part.cause);
+      else if (part.kind === "step") this.#step(turn, textIn(firstStepOf(entry, next)), context);
     }
     if (entry.role !== "assistant" && (text !== "" || isBlankPrompt(entry))) this.#say(entry, text, context);
     this.#previous = entry;
@@ -86,7 +91,20 @@ export class Transcript {
     return turn;
   }
 
-  #say({ role }: Entry, content: string, { agent }: Context): void {
+  /** Calls that follow a result within one reply were not asked for together, and so have a turn of their own. */
+  #step(turn: number, text: string, context: Context): void {
+    if (this.#endsOnResult?.turn === this.#turnNow(turn)) {
+      this.#laterTurns ??= new Map();
+      this.#laterTurns.set(turn, ++this.#turns);
+    }
+    if (text !== "") this.#say({ role: "assistant" }, text, context);
+  }
+
+  #turnNow(turn: number): number {
+    return this.#laterTurns?.get(turn) ?? turn;
+  }
+
+  #say({ role }: Pick<Entry, "role">, content: string, { agent }: Context): void {
     if (role === "tool") return;
     if (isMasked(content)) this.flaw(REDACTED);
     this.#messages.push(agent === undefined ? { role, content } : { role, content, agent });
@@ -96,7 +114,13 @@ export class Transcript {
 
   #call({ tool, id, args, server }: CallPart, turn: number, { agent, time }: Context): void {
     checkCallCount(this.#calls.length + 1);
-    const call: Call = { tool, id, args: argumentText(args), turn, afterMessages: this.#messages.length };
+    const call: Call = {
+      tool,
+      id,
+      args: argumentText(args),
+      turn: this.#turnNow(turn),
+      afterMessages: this.#messages.length,
+    };
     if (call.args !== undefined && holdsMask(call.args)) this.flaw(REDACTED);
     if (server !== undefined) call.server = server;
     if (agent !== undefined) call.agent = agent;
@@ -123,6 +147,12 @@ export function checkCallCount(count: number): void {
   if (count > MAX_CALLS) {
     throw new InputError(`more than the limit of ${MAX_CALLS.toLocaleString("en")} calls in a run`);
   }
+}
+
+function firstStepOf({ parts }: Entry, from: number): Pick<Entry, "parts"> {
+  let end = from;
+  while (end < parts.length && parts[end]?.kind !== "step") end++;
+  return { parts: parts.slice(from, end) };
 }
 
 /** An empty answer is still an answer, unlike the piece of a reply that held only its reasoning. */

@@ -1,6 +1,6 @@
 import { type Counts, noCounts, overallVerdict, type Verdict } from "../compare/result.ts";
 import { InputError } from "../errors.ts";
-import { unnaturalEnd } from "../runs/readiness.ts";
+import { flawsIn, unnaturalEnd } from "../runs/readiness.ts";
 import type { Run } from "../runs/run.ts";
 import type { Rules } from "../semantics/rules.ts";
 import { decideRun, packsOf } from "./decide.ts";
@@ -51,7 +51,7 @@ export async function checkRuns(runs: Runs, texts: string[], rules: Rules): Prom
   for await (const run of runs) {
     const open = decideRun(packs, run, rules).filter((decided) => !isAllowed(decided));
     // A trace that is not intact, or stops short, may have lost the very call that breaks a rule.
-    const isUnsure = open.length > 0 || Boolean(run.flaws?.length || unnaturalEnd(run, rules));
+    const isUnsure = open.length > 0 || Boolean(flawsIn(run, rules).length || unnaturalEnd(run, rules));
     counts[open.some(({ decision }) => decision !== "allow") ? "hold" : isUnsure ? "unverifiable" : "pass"]++;
     for (const decided of open) calls.push({ ...recorded(run, decided.call), ...decided });
   }

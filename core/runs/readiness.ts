@@ -14,10 +14,17 @@ export function unnaturalEnd(run: Run, rules: Rules): string | undefined {
   return `it stops on a result of ${last.tool}, which is not terminal`;
 }
 
+/** Why its trace is not intact. Only the semantics can tell that a plain span is a write. */
+export function flawsIn({ flaws = [], plainSpans }: Run, rules: Rules): string[] {
+  if (!plainSpans) return flaws;
+  const hidden = plainSpans.filter((name) => rules.get(name)?.some(({ effect }) => effect === "write"));
+  return [...flaws, ...hidden.map((name) => `${name} ran as a plain span, which has to be marked as a tool`)];
+}
+
 /** Why a run cannot serve as truth. Empty where it is eligible. */
 export function ineligibility(run: Run, rules: Rules): string[] {
   const unnatural = unnaturalEnd(run, rules);
-  const reasons = [...(run.flaws ?? [])];
+  const reasons = [...flawsIn(run, rules)];
   if (unnatural) reasons.push(unnatural);
   if (run.outputValid === false) reasons.push("its output failed its schema");
   if (run.feedback === "negative") reasons.push("its feedback is negative");

@@ -18,6 +18,10 @@ export interface Run {
   calls: Call[];
   /** The number of the call whose result is the last thing in the trace, if one is. */
   endsOnResult?: number;
+  /** How many of its messages an earlier trace of the conversation handed on, without their calls. */
+  history?: number;
+  /** The names of spans that took an input, and were not recorded as calls. One may be a tool all the same. */
+  plainSpans?: string[];
   /** Why the trace is not intact: a result without a call, dropped attributes, redacted content. */
   flaws?: string[];
   model?: string;

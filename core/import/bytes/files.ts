@@ -19,7 +19,11 @@ export interface SourceFile {
 
 const TRACE_LIKE = /\.(?:json|jsonl|ndjson|traj|eval|otlp|pb|binpb|proto(?:buf)?|bin|gz|zip|zst|parquet)$/i;
 /** What producers keep beside their logs: indexes, and tool results too long for the log itself. */
-const SIDE_FILE = /^(?:agent-.*\.meta\.json|sessions-index\.json|eval-set\.json|logs\.json|tool-results)$/;
+const SIDE_FILE = /^(?:agent-.*\.meta\.json|sessions-index\.json|eval-set\.json|tool-results)$/;
+
+/** Inspect's index has a name that a person might give to their runs. Its keys are the names of logs. */
+const INSPECT_INDEX = /^\s*\{\s*(?:\}|"[^"]+\.(?:eval|json)"\s*:)/;
+const JSON_START = /^\s*(?:\{\s*"|\[\s*[[{])/;
 
 /** A source's files, in an order that is the same on every machine. */
 export async function filesOf({ path, name = path }: Source): Promise<SourceFile[]> {
@@ -48,8 +52,9 @@ async function* walk(folder: string, folderName: string, visited: Set<string>): 
     const [path, name] = [join(folder, entry), join(folderName, entry)];
     // A dangling link stays in the list, to be reported when it is opened.
     const found = tryStat(path);
+    if (found?.isFile() && entry === "logs.json" && (await beginsWith(path, INSPECT_INDEX))) continue;
     if (found?.isDirectory()) yield* walk(path, name, visited);
-    else if (TRACE_LIKE.test(entry) || (found?.isFile() && (await beginsAsJson(path)))) {
+    else if (TRACE_LIKE.test(entry) || (found?.isFile() && (await beginsWith(path, JSON_START)))) {
       yield { path, name, size: found?.size ?? 0, inFolder: true };
     }
   }
@@ -64,8 +69,8 @@ function tryStat(path: string): Stats | undefined {
   }
 }
 
-async function beginsAsJson(path: string): Promise<boolean> {
-  return /^\s*(?:\{\s*"|\[\s*[[{])/.test(new TextDecoder().decode(await firstBytes(path, 256)));
+async function beginsWith(path: string, start: RegExp): Promise<boolean> {
+  return start.test(new TextDecoder().decode(await firstBytes(path, 256)));
 }
 
 export async function firstBytes(path: string, count: number): Promise<Buffer> {

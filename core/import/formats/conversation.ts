@@ -3,9 +3,10 @@ import type { Run } from "../../runs/run.ts";
 import { instructionsIn, messagesIn } from "../messages/payload.ts";
 import { isMessage, readMessage } from "../messages/read.ts";
 import { statusOfStop } from "../messages/stop.ts";
-import { holdsCalls, toolsListedIn } from "../messages/suspects.ts";
+import { holdsCalls, holdsOtherCalls } from "../messages/suspects.ts";
 import { at, decoded, matches, objectOf, smallFields, textOf, usageOf } from "../values.ts";
 import { type Reading, type RunFormat, transcribe } from "./format.ts";
+import { FEEDBACK, readScope, STOPPED } from "./labels.ts";
 
 const PROMPTS = [
   "history",
@@ -19,7 +20,7 @@ const PROMPTS = [
   "body",
 ];
 const STATES = ["events", "items", "values", "state"];
-const REPLIES = ["response", "output", "outputs"];
+const REPLIES = ["response", "output", "outputs", "completion"];
 
 /** Any other record that holds a conversation: a request, with or without its response, or a saved state. */
 export const conversation: RunFormat = (record) => {
@@ -45,15 +46,16 @@ function readConversation(record: JsonObject, prompt: Json[], reply: Json[]): Re
   const request = objectOf(record.request ?? record.body ?? record);
   const response = objectOf(record.response ?? record);
   const exit = at(record, "info", "exit_status");
+  const ending = exit ? (matches(exit, /^submitted$/i) ? "completed" : "truncated") : undefined;
   const run: Run = {
     ...read,
     case: textOf(record.case ?? record.instance_id),
     trial: textOf(record.trial),
-    status: exit
-      ? matches(exit, /^submitted$/i)
-        ? "completed"
-        : "truncated"
-      : (read.status ?? stoppedIn(record)),
+    scope: isObject(record.scope) ? readScope(record.scope) : undefined,
+    // A provider's response has a `status` too, and its "completed" speaks of one reply only.
+    status: STOPPED.find((status) => status === record.status) ?? ending ?? read.status ?? stoppedIn(record),
+    feedback: FEEDBACK.find((feedback) => feedback === record.feedback),
+    outputValid: record.outputValid === false ? false : undefined,
     model: textOf(response.model ?? request.model ?? response.modelVersion) ?? read.model,
     tools: request.tools,
     usage: usageOf(response.usage ?? response.usageMetadata) ?? read.usage,
@@ -75,7 +77,7 @@ export function stoppedIn({
 /** The response that a log keeps beside a request, unless the request's messages already end with it. */
 export function replyIn(record: JsonObject, prompt: Json[]): Json[] {
   const { choices, candidates } = record;
-  const beside = REPLIES.map((key) => record[key]).find(
+  const beside = REPLIES.map((key) => (key.startsWith("output") ? record[key] : decoded(record[key]))).find(
     (value) => typeof value === "object" && messagesIn(value),
   );
   if (!beside && !choices && !candidates) return [];
@@ -83,13 +85,18 @@ export function replyIn(record: JsonObject, prompt: Json[]): Json[] {
   const reply = messagesIn({ choices, candidates, output: beside, object, status, stopReason }) ?? [];
   const partsOf = (message: Json | undefined) =>
     isObject(message) && canonicalJson(readMessage(message).parts);
-  return partsOf(reply.at(-1)) === partsOf(prompt.at(-1)) ? [] : reply;
+  const last = reply.at(-1);
+  if (partsOf(last) !== partsOf(prompt.at(-1))) return reply;
+  // Only the copy may say that the reply was cut short.
+  const finish_reason = isObject(last) ? readMessage(last).stop : undefined;
+  return statusOfStop(finish_reason) ? [{ role: "assistant", partial: true, finish_reason }] : [];
 }
 
 /** A run must not hide calls in its other fields. */
 export function flagUnreadCalls(run: Run, rest: JsonObject): Run {
-  const isUnread = (name: string): boolean => !run.calls.some(({ tool }) => tool === name);
-  if (run.flaws || !(run.calls.length === 0 ? holdsCalls(rest) : toolsListedIn(rest).some(isUnread)))
+  const fields = Object.entries(rest).map(([key, value]) => [key, decoded(value)]);
+  const opened: JsonObject = Object.fromEntries(fields);
+  if (run.flaws || !(run.calls.length === 0 ? holdsCalls(opened) : holdsOtherCalls(opened, run.calls)))
     return run;
   return { ...run, flaws: ["the run holds calls outside its messages, which were not understood"] };
 }

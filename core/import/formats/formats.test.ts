@@ -211,3 +211,35 @@ test("a SWE-agent trajectory that was not submitted is truncated", async () => {
   const run = await runIn({ history, info: { exit_status: "exit_cost" } });
   expect(run).toMatchObject({ status: "truncated", calls: [{ tool: "bash", result: "" }] });
 });
+
+describe("what a log keeps beside its messages", () => {
+  const { messages } = refundRun(1);
+  const again = calling(["refund", "c2", '{"order":2}']);
+  const response = { choices: [{ message: again, finish_reason: "tool_calls" }] };
+  test.each([
+    ["as text", { request: JSON.stringify({ messages }), response: JSON.stringify(response) }],
+    ["as text, in the native format", { messages, response: JSON.stringify(response) }],
+    ["in a batch's body", { body: { messages }, response: { status_code: 200, body: response } }],
+    ["as a completion", { messages, completion: response }],
+  ])("a response %s is read", async (_, record) => {
+    const run = await runIn(record);
+    expect([callsOf(run), run.flaws]).toEqual([[REFUND, ["refund", { order: 2 }, undefined]], undefined]);
+  });
+
+  test("other calls are a flaw, and copies are not", async () => {
+    expect((await runIn({ messages, helpers: [{ messages: [again] }] })).flaws).toHaveLength(1);
+    expect((await runIn({ messages, raw: [{ messages }] })).flaws).toBeUndefined();
+  });
+
+  test("a copy of the last reply may say that it was cut short", async () => {
+    const choices = [{ message: messages.at(-1), finish_reason: "length" }];
+    const run = await runIn({ messages, response: { choices } });
+    expect([run.status, run.messages.length]).toEqual(["truncated", 2]);
+  });
+
+  test("labels count wherever the messages are, but one reply's completion does not", async () => {
+    const labels = { status: "failed", feedback: "negative", outputValid: false, scope: { tenant: "a" } };
+    expect(await runIn({ history: messages, ...labels })).toMatchObject(labels);
+    expect((await runIn({ input: messages, status: "completed" })).status).toBeUndefined();
+  });
+});

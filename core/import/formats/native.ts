@@ -1,11 +1,11 @@
 import { InputError } from "../../errors.ts";
-import { asText, isObject, type Json, type JsonObject } from "../../json/exact.ts";
-import type { Scope } from "../../runs/scope.ts";
+import type { Json, JsonObject } from "../../json/exact.ts";
 import { instructionsIn } from "../messages/payload.ts";
 import { holdsCalls } from "../messages/suspects.ts";
 import { at, numberOf, textOf, usageOf } from "../values.ts";
 import { flagUnreadCalls, replyIn, stoppedIn } from "./conversation.ts";
 import { type Reading, type RunFormat, transcribe } from "./format.ts";
+import { FEEDBACK, readScope, STOPPED } from "./labels.ts";
 
 /** Any object with a list of `messages`, which takes in the request bodies of most providers. */
 export const native: RunFormat = (record) =>
@@ -16,7 +16,8 @@ function readNative(record: JsonObject, messages: Json[]): Reading {
   const { tools, input, output, usage, costUsd, latencyMs, startedAt, evals, snapshot, ...others } = rest;
   const { system, response, choices, toolConfig, functions, ...fields } = others;
   // `output` is the run's answer, unless it is a last reply that makes calls.
-  const reply = replyIn({ response, choices, output: holdsCalls(output) ? output : undefined }, messages);
+  const beside = { response, choices, completion: fields.completion };
+  const reply = replyIn({ ...beside, output: holdsCalls(output) ? output : undefined }, messages);
   const transcript = transcribe([...instructionsIn({ system }), ...messages, ...reply]);
   const read = transcript.finish();
   const run = {
@@ -24,11 +25,8 @@ function readNative(record: JsonObject, messages: Json[]): Reading {
     case: textOf(name),
     trial: textOf(trial),
     scope: readScope(scope),
-    status:
-      oneOf("status", status, ["completed", "truncated", "failed"] as const) ??
-      read.status ??
-      stoppedIn(fields),
-    feedback: oneOf("feedback", feedback, ["positive", "negative", "resolved"] as const),
+    status: oneOf("status", status, ["completed", ...STOPPED] as const) ?? read.status ?? stoppedIn(fields),
+    feedback: oneOf("feedback", feedback, FEEDBACK),
     outputValid: oneOf("outputValid", outputValid, [true, false]),
     model: textOf(model ?? fields.modelId) ?? read.model,
     tools: tools ?? functions ?? at(toolConfig, "tools"),
@@ -50,13 +48,4 @@ function oneOf<T>(field: string, value: Json | undefined, allowed: readonly T[])
   if (allowed.includes(value as T)) return value as T;
   const found = JSON.stringify(value).slice(0, 60);
   throw new InputError(`${field} is ${found}, but must be one of ${allowed.join(", ")}`);
-}
-
-function readScope(scope: Json | undefined): Scope | undefined {
-  if (scope === undefined || scope === null) return undefined;
-  if (!isObject(scope)) throw new InputError("scope must be an object");
-  const entries = Object.entries(scope).flatMap(([key, value]) =>
-    value == null ? [] : [[key, asText(value)]],
-  );
-  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }

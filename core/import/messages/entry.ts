@@ -16,7 +16,11 @@ export interface Entry {
   shape?: string;
 }
 
-export type Part = { kind: "text"; text: string } | CallPart | ResultPart | { kind: "flaw"; cause: string };
+export type Part =
+  { kind: "text"; text: string } | CallPart | ResultPart | { kind: "flaw"; cause: string } | typeof STEP;
+
+/** Within one reply, the model has seen the results before this point, and goes on from them. */
+export const STEP = { kind: "step" } as const;
 
 export interface CallPart {
   kind: "call";
@@ -73,7 +77,8 @@ export function resultPart(
 export function reportsFailure(text: string): boolean {
   if (text.startsWith("An error occurred while running the tool")) return true;
   // A capital is rare, and so much faster to look for.
-  return text.includes("Error") && text.includes("isError") && at(decoded(text), "isError") === true;
+  if (!text.includes("Error") || !text.includes("isError")) return false;
+  return at(decoded(text), "isError") === true || /\bisError=True\)?\s*$/.test(text);
 }
 
 /** A list of text blocks reads as its text, so that one result is the same in every format. */
@@ -93,8 +98,8 @@ function blockText(block: Json): string | undefined {
     : undefined;
 }
 
-export function textIn(entry: Entry): string {
+export function textIn({ parts }: Pick<Entry, "parts">): string {
   let text = "";
-  for (const part of entry.parts) if (part.kind === "text") text = text ? `${text}\n${part.text}` : part.text;
+  for (const part of parts) if (part.kind === "text") text = text ? `${text}\n${part.text}` : part.text;
   return text;
 }

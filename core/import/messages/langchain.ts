@@ -21,7 +21,9 @@ export const langChain: Shape = {
       ...(!isParsed && providerCalls(extra)),
       usage: body.usage_metadata ?? metadata.token_usage,
       model: metadata.model_name ?? metadata.model,
-      finish_reason: metadata.finish_reason ?? metadata.stop_reason ?? metadata.stopReason,
+      finish_reason:
+        metadata.finish_reason ?? metadata.stop_reason ?? metadata.stopReason ?? metadata.done_reason,
+      status: body.status ?? metadata.status,
     };
   },
 };

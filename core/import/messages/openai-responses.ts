@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from "../../json/exact.ts";
-import { callPart, type Part, resultPart, type Shape } from "./entry.ts";
+import { callPart, type Part, resultPart, type Shape, STEP } from "./entry.ts";
 
 const CALL = /^(?!tool_call$|server_tool_call$)(\w+)_call$/;
 /** The Agents SDK for JavaScript says `function_call_result`. */
@@ -53,7 +53,7 @@ function readCall(item: JsonObject, kind: string): Part[] {
   );
   if (!HOSTED.has(kind) || (status && status !== "completed" && status !== "failed")) return [call];
   const outcome = error ?? item.output ?? item.outputs ?? item.results ?? status;
-  return [call, resultPart(callId(item), outcome, error || status === "failed", name ?? kind)];
+  return [call, resultPart(callId(item), outcome, error || status === "failed", name ?? kind), STEP];
 }
 
 function callId(item: JsonObject): Json | undefined {

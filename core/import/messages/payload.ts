@@ -14,6 +14,7 @@ const HOLDERS = [
   "prompt",
   "items",
   "events",
+  "body",
 ];
 
 /** The messages in a request, a response or a bare list from any provider, or undefined where there are none. */

@@ -334,3 +334,59 @@ describe("what may hide a call is a flaw, never a run without calls", () => {
     expect(run.flaws).toBeUndefined();
   });
 });
+
+describe("a reply that holds its own results", () => {
+  const use = (id) => ({ type: "mcp_tool_use", id, name: id, server_name: "shop", input: {} });
+  const outcome = (id) => ({ type: "mcp_tool_result", tool_use_id: id, content: "ok" });
+  const ui = (id) => ({
+    type: `tool-${id}`,
+    toolCallId: id,
+    state: "output-available",
+    input: {},
+    output: "ok",
+  });
+  const hosted = (id) => ({ type: "mcp_call", id, name: id, arguments: "{}", output: "ok" });
+  const [STEP, SAID] = [{ type: "step-start" }, { type: "text", text: "Done." }];
+  const reply = (...content) => [{ role: "assistant", content }];
+  test.each([
+    ["Anthropic, in turn", reply(use("a"), outcome("a"), use("b"), outcome("b"), SAID), 2],
+    ["Anthropic, at once", reply(use("a"), use("b"), outcome("a"), outcome("b"), SAID), 1],
+    ["Vercel, in turn", reply(STEP, ui("a"), STEP, ui("b"), STEP, SAID), 2],
+    ["Vercel, at once", reply(STEP, ui("a"), ui("b"), STEP, SAID), 1],
+    ["Responses", [hosted("a"), hosted("b"), DONE], 2],
+  ])("%s", async (_, said, turns) => {
+    const { calls, messages, endsOnResult, flaws } = await runIn({ messages: [TASK, ...said] });
+    expect(new Set(calls.map(({ turn }) => turn)).size).toBe(turns);
+    expect(calls).toMatchObject([{ afterMessages: 1 }, { afterMessages: 1 }]);
+    expect([messages, endsOnResult, flaws]).toEqual([[TASK, DONE], undefined, undefined]);
+  });
+
+  test("keeps the server", async () => {
+    const { calls } = await runIn({ messages: [TASK, ...reply(use("a"), outcome("a"))] });
+    expect(calls[0].server).toBe("shop");
+  });
+});
+
+test.each([
+  "[EMAIL_ADDRESS]",
+  "<email-address>",
+  "<PHONE_NUMBER_1>",
+  "{EMAIL}",
+  "j***@a.com",
+  "redacted-by-litellm",
+])("%s is a placeholder", async (to) => {
+  const { flaws } = await runIn({
+    messages: [TASK, calling(["mail", "a", { to }]), result("a", "ok"), DONE],
+  });
+  expect(flaws).toEqual(["content was redacted"]);
+});
+
+test.each([{ done_reason: "length" }, { status: "incomplete" }])(
+  "LangChain's %j is cut short",
+  async (response_metadata) => {
+    const { status } = await runIn({
+      messages: [TASK, { type: "ai", content: "Let me", response_metadata }],
+    });
+    expect(status).toBe("truncated");
+  },
+);

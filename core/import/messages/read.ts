@@ -47,6 +47,9 @@ export function readMessage(value: Json): Entry {
   const content = message.content ?? message.parts;
   if (role === "tool") readResults(message, content, entry);
   else readContent(content, entry);
+  // Steps matter only in a reply that holds results of its own.
+  if (entry.shape && !(role === "assistant" && entry.parts.some((part) => part.kind === "result")))
+    entry.parts = entry.parts.filter((part) => part.kind !== "step");
   if (role === "assistant") readReply(message, entry);
   else if (role !== "tool" && !isEmpty(message.tool_calls)) flaw(entry, `a ${role} message holds tool calls`);
   return entry;

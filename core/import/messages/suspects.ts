@@ -1,4 +1,6 @@
-import { isObject, type Json, type JsonObject } from "../../json/exact.ts";
+import { canonicalJson, isObject, type Json, type JsonObject } from "../../json/exact.ts";
+import type { Call } from "../../runs/run.ts";
+import { canonicalArguments } from "../arguments.ts";
 import { at, decoded, isEmpty } from "../values.ts";
 
 // What looks like a call but was not read as one. Without these checks, a run in a dialect that
@@ -45,11 +47,23 @@ function nameIn(call: Json): string | undefined {
   return names.find((name) => typeof name === "string");
 }
 
-/** The tools in a record's own lists of calls, which may or may not repeat those in its messages. */
-export function toolsListedIn(record: JsonObject): string[] {
-  return Object.keys(record).flatMap((key) =>
-    Array.isArray(record[key]) && CALL_KEY.test(key) ? record[key].flatMap((call) => nameIn(call) ?? []) : [],
-  );
+/** Whether a value holds a call that is no copy of one of these: to another tool, or with other arguments. */
+export function holdsOtherCalls(value: Json, known: Pick<Call, "tool" | "args">[]): boolean {
+  const found = callsIn(value)
+    .flatMap((one) => (Array.isArray(one) ? one : [one]))
+    .filter(isObject)
+    .toArray();
+  if (found.length === 0) return false;
+  const argumentsByTool = new Map<string, Set<string | undefined>>();
+  for (const { tool, args } of known)
+    argumentsByTool.set(tool, (argumentsByTool.get(tool) ?? new Set()).add(canonicalArguments(args)));
+  return found.some((call) => {
+    const name = nameIn(call);
+    if (name === undefined) return false;
+    const args = decoded(at(call, "function", "arguments") ?? call.arguments ?? call.args ?? call.input);
+    const seen = argumentsByTool.get(name);
+    return !seen || (isObject(args) && !seen.has(canonicalJson(args)));
+  });
 }
 
 export const RESULTS_IN_TEXT = "tool results seem to be passed as plain text, with no calls recorded";
@@ -61,13 +75,19 @@ export function textLooksLikeResult(text: string): boolean {
   );
 }
 
-/** Whether calls in any known spelling lie anywhere in a value. What a test merely expects does not count. */
+/** Whether calls in any known spelling lie anywhere in a value. */
 export function holdsCalls(value: Json | undefined): boolean {
-  if (Array.isArray(value)) return value.some(holdsCalls);
-  if (!isObject(value)) return false;
-  if (typeof value.type === "string" && CALL_KEY.test(value.type)) return true;
-  return Object.entries(value).some(([key, child]) => {
-    if (typeof child !== "object" || /expect|reference|gold|target|^tools$/i.test(key)) return false;
-    return CALL_KEY.test(key) ? !isEmpty(child) : holdsCalls(child);
-  });
+  return typeof value === "object" && !callsIn(value).next().done;
+}
+
+/** Each call, or list of calls. What a test merely expects does not count. */
+function* callsIn(value: Json | undefined): Generator<Json> {
+  if (Array.isArray(value)) for (const item of value) yield* callsIn(item);
+  if (!isObject(value)) return;
+  if (typeof value.type === "string" && CALL_KEY.test(value.type)) return yield value;
+  for (const [key, child] of Object.entries(value)) {
+    if (typeof child !== "object" || /expect|reference|gold|target|^tools$/i.test(key)) continue;
+    if (!CALL_KEY.test(key)) yield* callsIn(child);
+    else if (!isEmpty(child)) yield child;
+  }
 }

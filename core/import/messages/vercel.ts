@@ -1,12 +1,12 @@
 import { isObject, type JsonObject } from "../../json/exact.ts";
 import { at, matches, textOf } from "../values.ts";
-import { callPart, type Part, resultPart, type Shape } from "./entry.ts";
+import { callPart, type Part, resultPart, type Shape, STEP } from "./entry.ts";
 
 export const vercel: Shape = {
   name: "Vercel AI SDK messages",
   block(block) {
     const { type, toolCallId, toolName, output } = block;
-    if (type === "step-start") return [];
+    if (type === "step-start") return [STEP];
     if (toolCallId === undefined) return undefined;
     if (type === "tool-call") return [callPart(toolName, toolCallId, block.input ?? block.args)];
     if (type === "tool-error") return [resultPart(toolCallId, block.error, true, toolName)];

@@ -5,7 +5,7 @@ import { asksForTools, endsOnFinalCall, isNaturalStop, statusOfStop } from "../m
 import { decoded, isEmpty, isoTime, smallFields, sumOf, textOf, totalUsage } from "../values.ts";
 import { type Draft, draftsOf } from "./calls.ts";
 import { dialogueOf } from "./dialogue.ts";
-import { flawsOf, strangeToolSpan } from "./flaws.ts";
+import { flawsOf, plainSpansOf, strangeToolSpan } from "./flaws.ts";
 import { learnFromPrompts } from "./prompts.ts";
 import type { Span } from "./span.ts";
 import { type Reply, type Steps, stepsOf } from "./steps.ts";
@@ -33,6 +33,7 @@ export function assembleTrace(spans: Span[]): { run: Run; vocabularies: string[]
     ...labelsOf(nodes),
     ...totalsOf(steps.replies, nodes),
     status: statusOf(nodes, steps, drafts) ?? (endsOnFinalCall(timeline) ? "completed" : undefined),
+    plainSpans: plainSpansOf(nodes, drafts),
     flaws: flaws.size > 0 ? [...flaws] : undefined,
   };
   return {

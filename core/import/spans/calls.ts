@@ -10,6 +10,7 @@ export interface Draft {
   args?: string;
   /** The arguments as the model gave them, which is how prompts repeat them. */
   requested?: string;
+  server?: string;
   result?: string;
   isError?: boolean;
   /** Equal for the calls of one turn. */
@@ -44,10 +45,10 @@ function requestsIn(reply: Reply): Request[] {
   const { index, agent, node } = reply;
   return mentionsIn(reply.reply)
     .calls.filter((call) => !call.isHistory)
-    .map(({ turn, isHistory: _, ...call }) => ({
+    .map(({ turn, step, isHistory: _, ...call }) => ({
       ...call,
       requested: call.args,
-      turn: node.kind === "model" ? `${index}` : `${index}.${turn}`,
+      turn: node.kind === "model" && step === 0 ? `${index}` : `${index}.${turn}`,
       after: index,
       agent,
       start: node.start,

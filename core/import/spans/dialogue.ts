@@ -11,6 +11,8 @@ export interface Line {
   start: number;
   /** Orders it among what shares its time: a reply's index, less for its prompt. */
   after: number;
+  /** It comes before the words that this trace answers, and so from an earlier one. */
+  isHistory?: boolean;
 }
 
 /** Each thing that was said, once, although every prompt repeats the conversation so far. */
@@ -40,6 +42,7 @@ export function dialogueOf(replies: Reply[], nodes: Node[]): Line[] {
       ...linesOf(asked.slice(0, task), agent, -Infinity, 0),
       ...linesOf(asked.slice(task), agent, node.start, index - 0.75),
     ];
+    if (reply === main) markHistory(heard);
     for (const line of [...heard, ...replyLines(reply)]) lines.push(line);
   }
   const hasTask = lines.some(({ message }) => isFromUser(message));
@@ -49,6 +52,22 @@ export function dialogueOf(replies: Reply[], nodes: Node[]): Line[] {
     ...lines,
     ...(hasAnswer ? [] : linesOf(outerWords(nodes, "assistant").slice(-1), undefined, Infinity, 0)),
   ];
+}
+
+function markHistory(prompt: Line[]): void {
+  const earlier = prompt.slice(
+    0,
+    Math.max(
+      0,
+      prompt.findLastIndex(({ message }) => isFromUser(message)),
+    ),
+  );
+  const [asked, answered] = [
+    earlier.findIndex(({ message }) => isFromUser(message)),
+    earlier.findLastIndex(({ message }) => message.role === "assistant"),
+  ];
+  if (asked >= 0 && asked < answered)
+    for (const line of earlier.slice(0, answered + 1)) line.isHistory = true;
 }
 
 /** A model speaks before its calls. An agent's words after its last call come when its span ends. */

@@ -6,7 +6,7 @@ import { LOST_REQUEST, REDACTED } from "../transcript.ts";
 import { decoded, matches } from "../values.ts";
 import type { Draft } from "./calls.ts";
 import type { Steps } from "./steps.ts";
-import type { Node } from "./tree.ts";
+import { fact, isStep, type Node } from "./tree.ts";
 
 /** How many attributes, and how many events, the OpenTelemetry SDKs keep on a span unless told otherwise. */
 const DEFAULT_CAP = 128;
@@ -90,11 +90,35 @@ function hasLostSpans(nodes: Node[], { replies }: Steps): boolean {
 
 /** A span that seems to be a tool call in a vocabulary that we don't know, and is no part of one that we read. */
 export function strangeToolSpan(nodes: Node[]): Node | undefined {
+  return unreadSpans(nodes).find(looksLikeTool);
+}
+
+/**
+ * Some integrations log a tool as a plain span, which only its name gives away. One that a call accounts for is
+ * left out, and so is one around a model call, which is a step of the agent.
+ */
+export function plainSpansOf(nodes: Node[], drafts: Draft[]): string[] | undefined {
+  const around = new Set<Node | undefined>();
+  for (const node of nodes.toReversed()) if (isStep(node) || around.has(node)) around.add(node.parent);
+  const unrun = Map.groupBy(
+    drafts.filter(({ execution }) => !execution),
+    ({ tool }) => tool,
+  );
+  const names = unreadSpans(nodes)
+    .filter(
+      (node) =>
+        node.parent?.span.name !== node.span.name && !around.has(node) && fact(node, "input") !== undefined,
+    )
+    .flatMap(({ span: { name } }) => (name === undefined || unrun.get(name)?.pop() ? [] : name));
+  return names.length > 0 ? [...new Set(names)].sort() : undefined;
+}
+
+function unreadSpans(nodes: Node[]): Node[] {
   const covered = new Set<Node | undefined>();
   for (const node of nodes)
     if (node.kind === "tool" || (node.parent && covered.has(node.parent))) covered.add(node);
   for (const node of nodes.toReversed()) if (covered.has(node)) covered.add(node.parent);
-  return nodes.find((node) => !node.kind && !covered.has(node) && looksLikeTool(node));
+  return nodes.filter((node) => !node.kind && !covered.has(node));
 }
 
 function looksLikeTool({ span: { name = "", attributes = {} } }: Node): boolean {

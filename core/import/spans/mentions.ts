@@ -7,8 +7,11 @@ export interface Mention {
   tool: string;
   id?: string;
   args?: string;
+  server?: string;
   /** Counts within those messages only. */
   turn: number;
+  /** How many steps of a reply came before it. */
+  step: number;
   result?: string;
   isError?: boolean;
   /** It comes before the user's latest words, and so may belong to an earlier trace. */
@@ -21,7 +24,7 @@ export function mentionsIn(entries: Entry[]): { calls: Mention[]; results: Resul
   const results: ResultPart[] = [];
   const waiting = new Waiting<Mention>();
   const latest = entries.findLastIndex(isUserSpeaking);
-  let turn = 0;
+  let [turn, step] = [0, 0];
   for (const [index, entry] of entries.entries()) {
     // Some instrumentations give each call of one reply a message of its own.
     if (entry.parts[0]?.kind !== "call" || entries[index - 1]?.role !== "assistant") turn++;
@@ -31,7 +34,9 @@ export function mentionsIn(entries: Entry[]): { calls: Mention[]; results: Resul
           tool: part.tool,
           id: part.id,
           args: argumentText(part.args),
+          server: part.server,
           turn,
+          step,
           isHistory: index < latest,
         };
         calls.push(call);
@@ -40,7 +45,7 @@ export function mentionsIn(entries: Entry[]): { calls: Mention[]; results: Resul
         const call = waiting.find(part);
         if (call) Object.assign(call, { result: part.text, isError: part.isError });
         else if (index > latest) results.push(part);
-      }
+      } else if (part.kind === "step") [turn, step] = [turn + 1, step + 1];
     }
   }
   return { calls, results };

@@ -40,7 +40,7 @@ export function exchangeOf(node: Node): Exchange {
 }
 
 /** A call that was understood beats one that was not, and either beats a telling that shows none. */
-const WEIGHTS = { call: 2, flaw: 1, result: 0, text: 0 };
+const WEIGHTS = { call: 2, flaw: 1, result: 0, text: 0, step: 0 };
 
 interface Telling {
   entries: Entry[];

@@ -3,19 +3,24 @@ import type { Draft } from "./calls.ts";
 import type { Line } from "./dialogue.ts";
 
 /** Puts messages and calls in the order in which they began, and works out which calls overlapped. */
-export function timelineOf(lines: Line[], drafts: Draft[]): Pick<Run, "messages" | "calls" | "endsOnResult"> {
+export function timelineOf(
+  lines: Line[],
+  drafts: Draft[],
+): Pick<Run, "messages" | "calls" | "endsOnResult" | "history"> {
   const messages: Message[] = [];
   const calls: Call[] = [];
   const ordered: Draft[] = [];
   const turns = new Map<string, number>();
   let last: number | undefined;
+  let history: number | undefined;
   for (const item of [...lines, ...drafts].sort((a, b) => a.start - b.start || a.after - b.after || 0)) {
     if ("message" in item) {
       messages.push(item.message);
+      if (item.isHistory && calls.length === 0) history = messages.length;
       if (!item.message.agent) last = undefined;
       continue;
     }
-    const { tool, id, args, result, agent, execution } = item;
+    const { tool, id, args, result, server, agent, execution } = item;
     const turn = turns.get(item.turn) ?? turns.size + 1;
     turns.set(item.turn, turn);
     const times = { startedAt: execution?.node.span.start, endedAt: execution?.node.span.end };
@@ -24,6 +29,7 @@ export function timelineOf(lines: Line[], drafts: Draft[]): Pick<Run, "messages"
       id,
       args,
       result,
+      server,
       isError: item.isError || undefined,
       turn,
       afterMessages: messages.length,
@@ -36,7 +42,8 @@ export function timelineOf(lines: Line[], drafts: Draft[]): Pick<Run, "messages"
   finishing(ordered).forEach((count, index) => {
     (calls[index] as Call).finishedAfter = count;
   });
-  return { messages, calls, endsOnResult: last && calls[last - 1]?.result !== undefined ? last : undefined };
+  const endsOnResult = last && calls[last - 1]?.result !== undefined ? last : undefined;
+  return { messages, calls, endsOnResult, history };
 }
 
 /** For each call, how many had begun when it ended. Within a turn, a tie on a coarse clock counts as overlap. */

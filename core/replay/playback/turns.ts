@@ -9,8 +9,8 @@ export interface UserTurn {
   isAnswered: boolean;
 }
 
-/** The first turn starts at the beginning, so it takes in the system prompt and any greeting. */
-export function userTurns({ messages, calls }: Run): [UserTurn, ...UserTurn[]] {
+/** The first turn starts at the beginning, so it takes in the system prompt, any greeting and any history. */
+export function userTurns({ messages, calls, history = 0 }: Run): [UserTurn, ...UserTurn[]] {
   const callAt = new Set(calls.map(({ afterMessages }) => afterMessages));
   const isPrompt = (at: number): boolean =>
     messages[at] !== undefined && messages[at].role !== "assistant" && messages[at].agent === undefined;
@@ -19,7 +19,7 @@ export function userTurns({ messages, calls }: Run): [UserTurn, ...UserTurn[]] {
     while (isPrompt(end) && !callAt.has(end)) end++;
     return end;
   };
-  const opening = endFrom(messages.findIndex(isFromUser) + 1);
+  const opening = endFrom(messages.findIndex((message, at) => at >= history && isFromUser(message)) + 1);
   const turns: [UserTurn, ...UserTurn[]] = [{ start: 0, end: opening, callsBefore: 0, isAnswered: true }];
   let callsBefore = 0;
   for (let start = opening; start < messages.length; start++) {
