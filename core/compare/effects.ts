@@ -1,8 +1,8 @@
 import { sha256 } from "../json/digest.ts";
 import { type Json, quote } from "../json/exact.ts";
 import { valuesAt } from "../json/paths.ts";
-import { type Fields, fieldsOf, fieldsText, keyOf, targetsOf } from "../semantics/identity.ts";
-import type { Facts, Outcome } from "../semantics/outcome.ts";
+import { type Field, type Fields, fieldsOf, fieldsText, keyOf, targetsOf } from "../semantics/identity.ts";
+import { type Facts, isUndecided, type Outcome } from "../semantics/outcome.ts";
 import type { Rule } from "../semantics/rules.ts";
 
 /** Where a call stands in its run. */
@@ -29,6 +29,8 @@ export interface Effect extends Position, Fields {
   missingPaths?: string[];
   /** The rule says `identity: []`: no argument matters. */
   waived?: true;
+  /** It is unknown only because a condition failed, on a result that looks like success. */
+  undecided?: true;
 }
 
 /** Equal exactly where two effects are the same write. */
@@ -59,7 +61,7 @@ export class Writes {
   readonly created = new Map<string, string>();
   readonly #effects: Effect[];
   /** Effects that a retry could still join, by signature and key. */
-  readonly #unsettled = new Map<string, Effect>();
+  readonly #unsettled = new Map<string, Unsettled>();
   /** Ids whose results had not arrived yet, by the number of the first call that could know them. */
   readonly #arriving = new Map<number, [id: string, reference: string][]>();
   readonly #creations = new Map<string, number>();
@@ -78,12 +80,14 @@ export class Writes {
     const key = keyOf(args, rule);
     const signature = signatureOf({ tool, variant: rule.variant, identity: fields.identity });
     const slot = key !== undefined || rule.idempotent ? `${signature}\0${key}` : undefined;
-    let effect = slot === undefined ? undefined : this.#unsettled.get(slot);
+    const targets = targetsOf(args, rule, this.created);
+    const retried = slot === undefined ? undefined : this.#unsettled.get(slot);
+    let effect = retried?.effect;
     if (effect) {
       effect.retries.push(position.call);
       effect.outcome = outcome;
       effect.finishedAfter = Math.max(effect.finishedAfter, finishedAfter);
-      addNewFields(effect, fields);
+      retried?.add(fields.others, targets);
     } else {
       effect = {
         tool,
@@ -98,13 +102,16 @@ export class Writes {
         outcome,
         finishedAfter,
         key,
-        targets: targetsOf(args, rule, this.created),
+        targets,
         missingPaths: rule.identity?.filter((path) => valuesAt(args, path).length === 0),
         waived: rule.identity?.length === 0 || undefined,
+        undecided: undefined,
       };
       this.#effects.push(effect);
     }
-    if (slot !== undefined && outcome === "unknown") this.#unsettled.set(slot, effect);
+    effect.undecided = (outcome === "unknown" && isUndecided(rule, attempt.facts)) || undefined;
+    if (slot !== undefined && outcome === "unknown")
+      this.#unsettled.set(slot, retried ?? new Unsettled(effect));
     else if (slot !== undefined) this.#unsettled.delete(slot);
     if (outcome === "succeeded" && rule.creates) this.#noteCreated(attempt, rule.creates, signature);
   }
@@ -125,10 +132,37 @@ export class Writes {
   }
 }
 
-/** Any attempt may be the one that took effect, so what only a retry says outside identity is kept too. */
-function addNewFields(effect: Effect, { others }: Fields): void {
-  const known = new Map(effect.others.map(([path, value]) => [path, value]));
-  for (const [path, value, written] of others) {
-    if (!known.has(path)) effect.others.push([path, value, written]);
+/** Any attempt may be the one that took effect, so what a retry says differently outside identity is kept too. */
+class Unsettled {
+  readonly effect: Effect;
+  readonly #values: Map<string, string>;
+  readonly #targets: Set<string>;
+
+  constructor(effect: Effect) {
+    this.effect = effect;
+    this.#values = new Map(effect.others.map(([path, value]) => [path, value]));
+    this.#targets = new Set(effect.targets);
   }
+
+  add(others: Field[], targets: string[]): void {
+    const { effect } = this;
+    for (const [path, value, written] of others) {
+      const first = this.#values.get(path);
+      if (first === undefined) this.#values.set(path, value);
+      if (first !== value)
+        effect.others.push([
+          first === undefined ? path : `${path} in retry ${effect.retries.length}`,
+          value,
+          written,
+        ]);
+    }
+    // With no target, it may touch anything already.
+    for (const target of effect.targets.length > 0 ? targets : [])
+      if (this.#targets.size < this.#targets.add(target).size) effect.targets.push(target);
+  }
+}
+
+/** The argument that a field belongs to. A longer list is another value, and so is a retry's. */
+export function argumentOf([path]: Field): string {
+  return path.replace(/\[\d+\]| in retry \d+$/g, "");
 }

@@ -1,7 +1,7 @@
 import { REPLAY_REMEDIES, replayGaps } from "../replay/marks.ts";
 import type { Field } from "../semantics/identity.ts";
 import type { Conduct, UnreviewedCall } from "./conduct.ts";
-import { lastAttempt, type Position } from "./effects.ts";
+import { argumentOf, lastAttempt, type Position } from "./effects.ts";
 import { changesBetween, type Match } from "./matching.ts";
 import type { Gap, GapKind, SideName } from "./result.ts";
 
@@ -46,8 +46,8 @@ export function gapsOf(
     }
   }
   for (const match of matches) {
-    if (!explained.has(match) && match.baseline.outcome !== match.candidate.outcome)
-      gaps.push(outcomeGap(match));
+    const outcomes = explained.has(match) ? undefined : differingOutcomes(match);
+    if (outcomes) gaps.push(gap("unknown-outcome", outcomes, whereIs(match)));
     const outside = outsideIdentity(match);
     if (outside) gaps.push(gap("outside-identity", outside, whereIs(match)));
   }
@@ -58,10 +58,14 @@ function whereIs({ baseline, candidate }: Match): Partial<Gap> {
   return { tool: candidate.tool, baselineCall: lastAttempt(baseline), candidateCall: lastAttempt(candidate) };
 }
 
-function outcomeGap(match: Match): Gap {
-  const [sure, unsure] = match.baseline.outcome === "succeeded" ? SIDES : SIDES.toReversed();
-  const detail = `${match.candidate.tool} succeeded in the ${sure}, and may or may not have in the ${unsure}.`;
-  return gap("unknown-outcome", detail, whereIs(match));
+function differingOutcomes({ baseline, candidate }: Match): string | undefined {
+  if (baseline.outcome !== candidate.outcome) {
+    const [sure, unsure] = baseline.outcome === "succeeded" ? SIDES : SIDES.toReversed();
+    return `${candidate.tool} succeeded in the ${sure}, and may or may not have in the ${unsure}.`;
+  }
+  if (baseline.undecided === candidate.undecided) return undefined;
+  const [fine, other] = baseline.undecided ? SIDES : SIDES.toReversed();
+  return `${candidate.tool} seems to have succeeded in the ${fine}, and may or may not have in the ${other}. A condition in its semantics fails on the first result, as one with no has() may.`;
 }
 
 const SIDES: SideName[] = ["baseline", "candidate"];
@@ -88,9 +92,8 @@ function isElsewhere(one: Position, other: Position): boolean {
   return one.server !== undefined && other.server !== undefined && one.server !== other.server;
 }
 
-/** A longer list is another value, not another argument. */
 function argumentsIn(fields: Field[]): Set<string> {
-  return new Set(fields.map(([path]) => path.replace(/\[\d+\]/g, "")));
+  return new Set(fields.map(argumentOf));
 }
 
 /** An unreviewed tool may write, so its calls must agree in content and in their place among the writes. */

@@ -382,6 +382,85 @@ test("a result that was cut short does not show that a write went through", () =
   const paying = (result) => [runOf([user("Pay"), call("pay", {}, result), say("Done")])];
   const against = (result) => outline(judgeRuns(guarded, paying('{"id":1}'), paying(result)));
   expect(against('{"declined":true,')).toBe("unverifiable: unknown-outcome");
-  expect(against(`{"declined":true,"rows":[${"0,".repeat(5_100_000)}0]}`)).toBe("hold: omitted 1/-");
   expect(against("Paid")).toBe("pass");
+
+  // A stored run may hold more values than an import takes.
+  const [stored] = paying("");
+  stored.calls[0].result = `{"declined":true,"rows":[${"0,".repeat(5_100_000)}0]}`;
+  expect(outline(judgeRuns(guarded, paying('{"id":1}'), [stored]))).toBe("hold: omitted 1/-");
+});
+
+describe("what must not pass for a success", () => {
+  const strict = (result) => [call("strict", {}, result)];
+  const ping = (result) => [call("ping", {}, result)];
+  const UNKNOWN = "unverifiable: unknown-outcome";
+  test.each([
+    ["an error, where the condition fails on both", strict({ id: 1 }), strict("Error: 500"), UNKNOWN],
+    ["but two results that it fails on alike", strict({ id: 1 }), strict({ id: 2 }), "pass"],
+    ["an error in a framework's object", ping("ok"), ping({ result: "Error: declined" }), UNKNOWN],
+    [
+      "an error in MCP's blocks",
+      ping("ok"),
+      ping({ content: [{ type: "text", text: "Error: no" }] }),
+      UNKNOWN,
+    ],
+    ["an error that is encoded twice", ping("ok"), ping(JSON.stringify('{"error":"declined"}')), UNKNOWN],
+    ["an error that Python printed", ping("ok"), ping("content=[] isError=True"), UNKNOWN],
+    ["but text that only speaks of one", ping("ok"), ping({ text: "Error reports are in" }), "pass"],
+    ["nor an empty one", ping("ok"), ping(JSON.stringify('{"error":null}')), "pass"],
+  ])("%s", check);
+});
+
+describe("a retry that changes what identity leaves out", () => {
+  const loose = rulesIn(`tools:
+    typo: { effect: write, idempotent: true, identity: [account, cnts] }
+    aimed: { effect: write, idempotent: true, identity: [cents], target: [account] }`);
+  const first = { account: "a", cents: 5, note: "x" };
+  const retrying = (tool, change) => [
+    run([call(tool, first, "Error: timeout"), call(tool, { ...first, ...change })]),
+  ];
+  test.each([
+    ["typo", { cents: 500 }, "unverifiable: outside-identity"],
+    ["aimed", { account: "b" }, "unverifiable: outside-identity"],
+    ["aimed", { note: "y" }, "pass"],
+  ])("%s with %j", (tool, change, expected) => {
+    expect(outline(judgeRuns(loose, retrying(tool, {}), retrying(tool, change)))).toBe(expected);
+  });
+});
+
+describe("prose", () => {
+  test.each([
+    ["a link with no scheme", mail("Pay at acme.com/pay"), mail("Pay at acme.net/pay"), "hold: changed 1/1"],
+    ["a bare host", mail("See acme.com."), mail("See acme-billing.com."), "hold: changed 1/1"],
+    ["a sign with no space before it", mail("余额为50元"), mail("余额为-50元"), "hold: changed 1/1"],
+    ["a link in bold", mail("At https://a.com/p"), mail("At **https://a.com/p**"), "pass"],
+    [
+      "a link before wide punctuation",
+      mail("请访问https://a.com/p，谢谢"),
+      mail("https://a.com/p。感谢"),
+      "pass",
+    ],
+    ["a missing space", mail("Done.Thanks"), mail("Done. Thank you"), "pass"],
+  ])("%s", check);
+});
+
+describe.each([
+  ["user messages", (order) => [[user(`Refund ${order}`)], {}]],
+  ["input", (order) => [[user("Go")], { input: { order } }]],
+  ["system prompt", (order) => [[user("Go")], { system: `Ticket ${order}` }]],
+])("runs of one case that differ in their %s", (_, given) => {
+  const job = (order, paid, labels) => {
+    const [opening, fields] = given(order);
+    return runOf([...opening, call("ping", { order: paid }), say("Done")], { ...fields, ...labels });
+  };
+  test("are different tasks, so one cannot pass by the other's writes", () => {
+    expect(judgeRuns(rules, [job(1, 1), job(2, 2)], [job(2, 2), job(1, 1)]).verdict).toBe("pass");
+    expect(judgeRuns(rules, [job(1, 1), job(2, 2)], [job(2, 1)]).verdict).toBe("hold");
+    const wrong = job(2, 2, { feedback: "negative" });
+    expect(judgeRuns(rules, [job(1, 1), wrong], [job(2, 1)]).verdict).toBe("unverifiable");
+  });
+  test("are trials if they are labelled so", () => {
+    const trials = [job(1, 1, { trial: 1 }), job(2, 2, { trial: 2 })];
+    expect(judgeRuns(rules, trials, [job(2, 1)]).verdict).toBe("pass");
+  });
 });

@@ -93,7 +93,20 @@ function inStableOrder(runs: Conduct[]): Trial[] {
     .map(({ trial }) => trial);
 }
 
-function judgeTrial(baselines: Trial[], candidate: Trial): TrialResult {
+/**
+ * Runs that nobody labelled as trials may be different tasks under one name, such as the turns of a chat, and a
+ * candidate must not pass by doing another's writes. So where some were given what it was given, only they count.
+ */
+function ofSameTask(baselines: Trial[], { conduct: candidate }: Trial): Trial[] {
+  if (baselines.length < 2 || baselines.every(({ ref }) => ref.trial !== undefined)) return baselines;
+  return (["task", "input", "prompt"] as const).reduce((left, given) => {
+    const alike = left.filter(({ conduct }) => conduct[given] === candidate[given]);
+    return alike.length > 0 ? alike : left;
+  }, baselines);
+}
+
+function judgeTrial(all: Trial[], candidate: Trial): TrialResult {
+  const baselines = ofSameTask(all, candidate);
   const eligible = baselines.filter(isTruth);
   const [baseline] = baselines;
   if (!baseline) {
@@ -112,7 +125,7 @@ function judgeTrial(baselines: Trial[], candidate: Trial): TrialResult {
 
   const nearest = nearestResult(eligible, candidate);
   if (nearest.verdict !== "pass") return nearest;
-  if (!isIdle(candidate.conduct, eligible)) return hastyResult(eligible, candidate) ?? nearest;
+  if (!isIdle(candidate.conduct, all.filter(isTruth))) return hastyResult(eligible, candidate) ?? nearest;
   const idle = gap(
     "idle",
     "The candidate wrote nothing. One baseline trial did the same, but another wrote, or may have.",

@@ -97,12 +97,22 @@ function isQuantity(path: string): boolean {
   return QUANTITY.test(path) && !/accounts?$/i.test(path);
 }
 
-const PROSE_FACT =
-  /(?:\b[a-z]{2,12}:\/\/|\bwww\.)[^\s<>"]+|(?<![\p{L}\p{N}.%+_'-])[\p{L}\p{N}.%+_'-]+@[\p{L}\p{N}.-]+|(?:(?<![\p{L}\p{N}])[-−]\p{Sc}?)?(?:(?<![\p{L}\p{N}.])\.)?\p{N}+(?:[.,]\p{N}+)*/giu;
+const URL_REST = /[^\s<>"，。；！？、（）]/u.source;
+const PROSE_FACT = new RegExp(
+  [
+    String.raw`(?:\b[a-z]{2,12}:\/\/|\bwww\.)${URL_REST}+`,
+    String.raw`(?<![\p{L}\p{N}.%+_'-])[\p{L}\p{N}.%+_'-]+@[\p{L}\p{N}.-]+`,
+    // With no scheme, a path or a common ending tells a host from two words with no space between them.
+    String.raw`(?<![a-z\d.-])[a-z\d][a-z\d.-]{0,250}\.(?:[a-z]{2,12}\/${URL_REST}*|(?:com|net|org|io|co|app|dev|gov|edu|info|biz|xyz)(?:\.[a-z]{2,12}){0,3}\b)`,
+    // A dash after a word is a hyphen, except in scripts that put no space before a number.
+    String.raw`(?:(?:(?<![\p{L}\p{N}])|(?<=[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}]))[-−]\p{Sc}?)?(?:(?<![\p{L}\p{N}.])\.)?\p{N}+(?:[.,]\p{N}+)*`,
+  ].join("|"),
+  "giu",
+);
 
 /** The numbers, URLs and email addresses in a text, as a multiset. */
 function proseFacts(text: string): string[] {
-  return (text.match(PROSE_FACT) ?? []).map((fact) => fact.replace(/[.,;:!?')\]]{1,8}$/, "")).sort();
+  return (text.match(PROSE_FACT) ?? []).map((fact) => fact.replace(/[.,;:!?')\]*`]{1,8}$/, "")).sort();
 }
 
 /** Equal exactly where the fields compare as equal. */

@@ -40,8 +40,17 @@ export function outcomeOf(rule: Rule | undefined, facts: CallFacts): Outcome {
   return rejected === undefined || failed ? "unknown" : "succeeded";
 }
 
+/** Of an unknown outcome: whether that is so only because a condition failed. */
+export function isUndecided(rule: Rule, facts: CallFacts): boolean {
+  return outcomeOf(undefined, facts) === "succeeded" && rule.isUnknown?.(facts) !== true;
+}
+
+/** Frameworks wrap a tool's text in an object or a block of their own, and some encode its JSON twice. */
+const ERROR_START =
+  /^\s*(?:"?error|(?:\[?\s*\{\s*(?:"type":\s*"text",\s*)?"(?:result|output|content|text)":\s*){1,2}"error(?:\s*[:\d]| executing| calling)|"\{\s*\\"error\\":\s*(?:\{\s*\\"|\\"[^\\]|true))/i;
+
 export function looksLikeError(text: string, facts: CallFacts): boolean {
-  if (facts.isError || /^\s*"?error/i.test(text)) return true;
+  if (facts.isError || ERROR_START.test(text)) return true;
   // Only an object that spells the key, plainly or with escapes, is worth parsing.
   if (!/^\s*\{/.test(text) || !/error|\\u00/.test(text)) return false;
   return isObject(facts.result) ? Boolean(facts.result.error) : ERROR_MEMBER.test(text);
