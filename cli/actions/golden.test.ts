@@ -135,6 +135,18 @@ test("drift is an alert that names the field", () => {
   expect(suggestions[0].text).toContain("subscription");
 });
 
+test("drift's suggestions leave out what only a run's calls show to be personal", () => {
+  const { write, json } = withSet();
+  const runs = recentInputs().map((line, at) =>
+    nativeRun([user("Hello"), call("get_customer", { user_id: `tc_${at}` }), say("Hello")], {
+      input: { ...(line.input ?? line), note: `I am tc_${at}` },
+    }),
+  );
+  write("recent.jsonl", jsonLines(runs));
+  const { suggestions } = json(["drift", "recent.jsonl", "--golden", "golden"]);
+  expect(new Set(suggestions.map(({ text }) => JSON.parse(text).input.note))).toEqual(new Set(["I am id_1"]));
+});
+
 test("a held case becomes a regression case that the baseline passes and the candidate fails", () => {
   const { json, write, read } = project();
   const { id } = json(["compare", ...SIDES, ...TOOLS, "--save", "--workspace", "."]);

@@ -1,7 +1,9 @@
 import { InputError } from "../errors.ts";
+import { requireRereadable } from "../import/bytes/files.ts";
 import type { Source } from "../import/source.ts";
 import { canonicalJson, isObject } from "../json/exact.ts";
 import { readRuns } from "../runs/read-runs.ts";
+import type { Run } from "../runs/run.ts";
 import type { SideInput } from "../runs/side.ts";
 import { firstJsonLine, jsonSchema, readJsonLines } from "../workspace/json-files.ts";
 import { type CaseDraft, draftCase, inputOf } from "./case-draft.ts";
@@ -36,12 +38,28 @@ const SUGGESTIONS = 5;
 
 export async function measureDrift({ golden, recent }: DriftRequest): Promise<Drift> {
   const set = loadGolden(golden);
+  await requireRereadable(recent);
   const samples = await Array.fromAsync(readSamples(recent));
   if (samples.length === 0) throw new InputError(`${recent.name ?? recent.path}: it holds no inputs`);
-  return driftOf(set, samples);
+  const { novel, ...drift } = driftOf(set, samples);
+  // A run's calls show which of its words are personal. Only these few are needed, so they are read again.
+  const wanted = new Set(novel.map((sample) => samples.indexOf(sample)));
+  const runs = new Map<Sample | undefined, Run[]>();
+  let at = 0;
+  for await (const run of novel[0]?.tools ? readRuns(recent) : []) {
+    if (wanted.has(at)) runs.set(samples[at], [run]);
+    at++;
+  }
+  return {
+    ...drift,
+    suggestions: novel.map((sample) => draftCase("drift", { ...sample, runs: runs.get(sample) })),
+  };
 }
 
-export function driftOf({ name, cases }: Pick<GoldenSet, "name" | "cases">, recent: Sample[]): Drift {
+export function driftOf(
+  { name, cases }: Pick<GoldenSet, "name" | "cases">,
+  recent: Sample[],
+): Omit<Drift, "suggestions"> & { novel: Sample[] } {
   const features = featuresOf(cases, recent);
   const adjusted = holm(features.map(({ p }) => p));
   const tested = features
@@ -62,7 +80,7 @@ export function driftOf({ name, cases }: Pick<GoldenSet, "name" | "cases">, rece
     cases: cases.length,
     recent: recent.length,
     fields: tested.map(({ novelty: _novelty, ...field }) => field),
-    suggestions: [...distinct.values()].slice(0, SUGGESTIONS).map((sample) => draftCase("drift", sample)),
+    novel: [...distinct.values()].slice(0, SUGGESTIONS),
   };
 }
 

@@ -57,6 +57,6 @@ test.for([
 ])("drift names the field of a planted shift %j, and offers cases", ([shift, field]) => {
   const found = Array.from({ length: 50 }, (_, seed) => drift(seed, shift));
   expect(
-    found.filter((one) => one.alert && one.fields[0].field === field && one.suggestions.length > 0).length,
+    found.filter((one) => one.alert && one.fields[0].field === field && one.novel.length > 0).length,
   ).toBeGreaterThanOrEqual(47);
 });
