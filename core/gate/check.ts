@@ -25,7 +25,9 @@ export function checkPredicates(checks: OutsideCheck[], required: string[]): Pre
     return holds(worst?.passed ?? false, {
       id: `check:${name}`,
       label: `The check "${name}" passes`,
-      missing: worst ? "It failed for this candidate." : "No result has been added.",
+      missing: worst
+        ? "It failed for this candidate, and that stands. Mend the candidate, and add it anew."
+        : "No result has been added.",
       note: worst?.detail,
     });
   });

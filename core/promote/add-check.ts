@@ -25,12 +25,21 @@ export async function addCheck(
   origin: CheckOrigin & { name?: string },
   now: Date,
 ): Promise<OutsideCheck> {
-  const { subject, manifest } = (await Desk.open(site, now)).find(wanted).history;
+  const { history, evidence } = (await Desk.open(site, now)).find(wanted);
+  const { subject, manifest } = history;
   const made = await checkOf(site, manifest, origin);
   const check = { ...made, name: origin.name ?? made.name };
   saveCheck(site.store, subject, check);
   await advance(site, now);
-  return check;
+  const hasFailed = evidence.checks.some(
+    ({ kind, name, passed }) => !passed && kind === check.kind && name === check.name,
+  );
+  if (!check.passed || !hasFailed) return check;
+  return {
+    ...check,
+    passed: false,
+    detail: `It failed for this candidate before, and that stands. This time: ${check.detail}`,
+  };
 }
 
 async function checkOf({ store }: Site, manifest: Manifest, origin: CheckOrigin): Promise<OutsideCheck> {

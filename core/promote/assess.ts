@@ -77,7 +77,8 @@ export function assess(history: History, evidence: Evidence, situation: Situatio
   ];
   const level = Math.max(
     manifest.level,
-    levelOfCalls(manifest.tools, [], rules),
+    // Comparisons under other semantics have no level that counts, but their failures still show writes.
+    levelOfCalls([...manifest.tools, ...(counted.batches.length > 0 ? [] : writes)], [], rules),
     writes.length > 0 ? FIRST_WRITE_LEVEL : 0,
     ...new Set([...counted.batches, ...recorded].map((one) => one.level)),
   );

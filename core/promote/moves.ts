@@ -91,7 +91,7 @@ export function whyNotBy(
   const doubt = whyNotApprover(trust, principal, publicKey);
   if (doubt) return `${principal} cannot approve, because ${doubt}.`;
   if (!limits.selfApproval && isAuthor(trust, history.authors, person))
-    return `${principal} wrote this candidate, so somebody else must approve it.`;
+    return `${principal} wrote this candidate, so somebody else must approve it, unless the policy sets selfApproval.`;
   if (!quorum.isMet && quorum.counted.some((approval) => isSamePerson(trust, signerOf(approval), person)))
     return `${principal} has approved it already. The quorum needs another person.`;
   return undefined;

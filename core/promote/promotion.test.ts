@@ -204,7 +204,16 @@ test("a required check blocks the gate until a JUnit report passes", async () =>
     expect((await add("other.xml", `<testsuite><testcase>${inner}</testcase></testsuite>`)).passed).toBe(
       false,
     );
+  expect(await add("other.xml", '<testsuite><testcase name="a"/></testsuite>')).toMatchObject({
+    passed: false,
+    detail: expect.stringContaining("failed for this candidate before"),
+  });
   expect((await rollout.detail()).eligible).toBe(false);
+});
+
+test("a stable candidate still shows what its last rung saw", async () => {
+  const { state, rungs } = await (await serving(5)).detail();
+  expect([state, rungs.filter(({ candidate }) => candidate.outcomes > 0).length]).toEqual(["stable", 5]);
 });
 
 test("two clones that approve and quarantine at once merge with no conflict, and end quarantined", async () => {

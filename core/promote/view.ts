@@ -156,16 +156,19 @@ function recordLine({ digest, state, event: { body, reviewer, time, reason } }: 
   return { digest, state, what: happening(body), signer: reviewer, time, reason };
 }
 
-/** The rung that it is on shows its fresh window, and the others all that they have seen. */
+/** Each rung shows what came in since the candidate last moved to it, as an earlier visit counts for nothing. */
 function rungsOf(
-  { history: { place }, evidence, window }: Assessment,
+  { history: { place, records }, evidence, window }: Assessment,
   until: number,
 ): CandidateDetail["rungs"] {
   const { start } = place;
   if (!start) return [];
   return RUNGS.map((rung) => {
-    const isCurrent = rung === shareOf(place.step);
-    const period = { rung, after: isCurrent ? place.since : timeOf(start), until };
+    // A stable candidate goes on from the last rung, with the same share.
+    const isCurrent = place.step === `canary-${rung}`;
+    const entry =
+      records.findLast(({ event: { body } }) => "to" in body && body.to === `canary-${rung}`) ?? start;
+    const period = { rung, after: isCurrent ? place.since : Math.max(timeOf(entry), timeOf(start)), until };
     const candidate = (isCurrent && window?.candidate) || evidence.tally({ arm: "candidate", ...period });
     return { share: rung, candidate, fallback: evidence.tally({ arm: "fallback", ...period }) };
   });
