@@ -41,6 +41,9 @@ test("keys, search, filters and addresses in the case list", async ({ page, scra
   await expect(page.getByText("14 cases")).toBeVisible();
   await page.keyboard.press("j");
   await expect(heading).toHaveText("refund-1849");
+  await page.keyboard.press("u");
+  await expect(heading).toHaveText("refund-1842");
+  await expect(page.getByText("0 of 15 decided")).toBeVisible();
 
   await page.keyboard.press("?");
   await expect(page.getByRole("row", { name: "Next finding n" })).toBeVisible();
@@ -69,14 +72,21 @@ test("a facet is decided with an exception, undone, and offered again after a re
   await page.getByRole("link", { name: "amount_cents" }).click();
   await expect(page.getByRole("checkbox")).toHaveCount(4);
   await page.getByLabel("Include refund-1849").uncheck();
+  await page.getByRole("link", { name: "refund-1849" }).click();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("refund-1849");
+  await page.keyboard.press("r");
+  await expect(page.getByText("1 of 15 decided")).toBeVisible();
+  await page.goBack();
+  await expect(page.getByLabel("Include refund-1849")).not.toBeChecked();
   await page.getByRole("button", { name: "Accept…" }).click();
   await page.getByLabel("Reason").fill("Shipping is refunded now");
   await page.keyboard.press("Enter");
-  await expect(page.getByText("3 of 15 decided")).toBeVisible();
+  await expect(page.getByText("4 of 15 decided")).toBeVisible();
+  await page.getByLabel("Include refund-1849").check();
   await page.getByRole("button", { name: "Undo" }).click();
-  await expect(page.getByText("0 of 15 decided")).toBeVisible();
+  await expect(page.getByText("1 of 15 decided")).toBeVisible();
   await page.getByRole("button", { name: "Regression" }).click();
-  await expect(page.getByText("3 of 15 decided")).toBeVisible();
+  await expect(page.getByText("4 of 15 decided")).toBeVisible();
 
   const { baseline, candidate } = modelMigration();
   await drop(
@@ -89,16 +99,19 @@ test("a facet is decided with an exception, undone, and offered again after a re
   await page.getByRole("button", { name: "Compare", exact: true }).click();
   await page.getByRole("link", { name: "Causes", exact: true }).click();
   await expect(page.getByText("0 of 14 decided")).toBeVisible();
-  await page.getByRole("button", { name: "Decide them the same way" }).click();
-  await expect(page.getByText("3 of 14 decided")).toBeVisible();
+  await expect(page.getByText("4 as “Regression”").first()).toBeVisible();
+  await page.getByRole("button", { name: "Decide all the same way" }).click();
+  await expect(page.getByText("4 of 14 decided")).toBeVisible();
 });
 
 test("editing a tool previews the flips and keeps the file's comments", async ({
   page,
   scratch,
   workspace,
+  visit,
 }) => {
   await compare(page, scratch);
+  const first = page.url();
   await page.getByRole("link", { name: "Review the tools" }).click();
   await page.getByRole("button", { name: "Edit create_refund" }).click();
   await page.getByLabel("Identity").fill("payment_id, idempotency_key, amuont");
@@ -110,12 +123,33 @@ test("editing a tool previews the flips and keeps the file's comments", async ({
     "4 verdicts would flip",
   );
   await expectAccessible(page);
+  await page.getByRole("region", { name: "What this would change" }).getByRole("link").first().click();
+  await expect(page.getByRole("region", { name: "Finding", exact: true })).toBeVisible();
+  await page.goBack();
   await page.getByRole("link", { name: "YAML" }).click();
   await expect(page.locator(".view-lines")).toContainText("[payment_id, idempotency_key]");
   await expectAccessible(page);
   await page.getByRole("button", { name: "Save and compare again" }).click();
   await expect(page.getByRole("heading", { level: 1 })).toContainText("different in 8 of 39");
   expect(readFileSync(join(workspace, ".countersign", "tools.yaml"), "utf8")).toMatch(/^# What each/);
+
+  await visit(first);
+  await expect(page.getByText("compared under other tool semantics")).toBeVisible();
+  await page.getByRole("button", { name: "Compare again" }).click();
+  await expect(page.getByRole("heading", { level: 1 })).toContainText("different in 8 of 39");
+  await expect(page.getByText("compared under other")).toBeHidden();
+});
+
+test("the next finding may be in another trial", async ({ page, scratch }) => {
+  const run = (trial, to) =>
+    nativeRun([user("Write"), call("send_email", { to }), say("Done")], { case: "a", trial });
+  await compare(page, scratch, { baseline: [run(1, "x")], candidate: [run(1, "y"), run(2, "z")] });
+  await page.keyboard.press("3");
+  await expect(page.getByRole("region", { name: "Write identity" })).toContainText('"y"');
+  await page.keyboard.press("r");
+  await expect(page.getByRole("button", { name: "Next trial" })).toBeVisible();
+  await page.keyboard.press("n");
+  await expect(page.getByRole("region", { name: "Write identity" })).toContainText('"z"');
 });
 
 test("one file is split, a score decides truth, and the rest is paired by hand", async ({

@@ -25,6 +25,11 @@ test("from a terminal: decide, sign with a new key, export, and OpenSSH accepts 
   acceptAll();
   json(["decide", id, "--case", "refund-1842", "--as", "regression"]);
   expect(approve(passphrase).stderr).toContain("1 finding is marked as a regression");
+  expect(json(["decide", id, "--all", "--as", "intended", "--reason", "Meant"])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("1 of these is marked as a regression"),
+  });
+  expect(json(["decide", id, "--undecided", "--as", "acknowledged"])).toMatchObject({ code: 0, items: [] });
   json(["undo", id, "--case", "refund-1842"]);
   json(["decide", id, "--undecided", "--as", "either", "--reason", "The backend dedupes"]);
   expect(approve({ input: "wrong horse\n" })).toMatchObject({

@@ -7,7 +7,7 @@ import { propose, requireNoBlockers, signComparison } from "../../core/review/si
 import { loadComparison } from "../../core/store/comparisons.ts";
 import { Store } from "../../core/store/store.ts";
 import { type GlobalOptions, workspaceOf } from "../options.ts";
-import { print } from "../output.ts";
+import { print, warn } from "../output.ts";
 import { askPassphrase, confirm } from "../prompts.ts";
 import { entryLines, proposalLines } from "../text/ledger.ts";
 import { ownIdentity } from "./keys.ts";
@@ -28,6 +28,7 @@ async function sign(kind: SignOff["kind"], id: string, options: SignOptions): Pr
   const comparison = loadComparison(store, id);
   const proposal = await propose(workspace, store, comparison);
   if (kind === "approval") requireNoBlockers(proposal.blockers);
+  if (kind === "approval" && proposal.outdated) warn(proposal.outdated);
   if (process.stdin.isTTY && !options.yes) {
     console.error(proposalLines(proposal).join("\n"));
     await confirm(`Sign this ${kind}?`);

@@ -5,7 +5,8 @@ import { REPORT_FORMATS } from "../report/formats.ts";
 import { caseDetail, caseTexts, PARTS } from "../review/case-detail.ts";
 import { listCases, markOpened, placeOf } from "../review/cases.ts";
 import { causesOf, facetsOfCause } from "../review/causes.ts";
-import { decide, decideAsBefore, earlierDecisions, undo } from "../review/decisions.ts";
+import { decide, decideAsBefore, offeredDecisions, undo } from "../review/decisions.ts";
+import { outdatedIn } from "../review/outdated.ts";
 import { RULINGS } from "../review/rulings.ts";
 import { changeDecisions, standings } from "../review/sign-off.ts";
 import { listComparisons } from "../store/comparisons.ts";
@@ -59,11 +60,12 @@ export function reviewRoutes(session: Session) {
       const comparison = session.comparison(c.req.param("id"));
       const { summary, recipe } = comparison;
       const standing = (await standings(session.workspace))(summary.evidence);
-      return c.json({ ...summary, recipe, standing, coverage: coverageOf(summary) });
+      const outdated = outdatedIn(session.workspace, summary.evidence);
+      return c.json({ ...summary, recipe, standing, outdated, coverage: coverageOf(summary) });
     })
     .get("/:id/causes", (c) => {
       const comparison = session.comparison(c.req.param("id"));
-      const offered = earlierDecisions(session.store, comparison).length;
+      const offered = offeredDecisions(session.store, comparison);
       return c.json({ causes: causesOf(session.store, comparison), offered });
     })
     .get("/:id/facets", input("query", z.object({ kind: z.string(), tool: z.string() })), (c) => {
@@ -106,14 +108,18 @@ export function reviewRoutes(session: Session) {
         ),
       });
     })
-    .post("/:id/undo", input("json", z.object({ selector })), async (c) => {
-      const comparison = session.comparison(c.req.param("id"));
-      return c.json({
-        items: await changeDecisions(session.workspace, session.store, comparison, (isSigned) =>
-          undo(session.store, comparison, c.req.valid("json").selector, isSigned),
-        ),
-      });
-    })
+    .post(
+      "/:id/undo",
+      input("json", z.object({ selector: selector.extend({ latest: z.boolean().optional() }) })),
+      async (c) => {
+        const comparison = session.comparison(c.req.param("id"));
+        return c.json({
+          items: await changeDecisions(session.workspace, session.store, comparison, (isSigned) =>
+            undo(session.store, comparison, c.req.valid("json").selector, isSigned),
+          ),
+        });
+      },
+    )
     .post("/:id/as-before", input("json", z.object({ selector })), (c) => {
       const comparison = session.comparison(c.req.param("id"));
       return c.json({

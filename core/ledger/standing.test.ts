@@ -37,7 +37,8 @@ describe("an approval", () => {
     team.write("policy.yaml", "version: 1\nroles: {approver: [ana@example.com]}");
     expect(await team.check()).toMatchObject({
       ok: false,
-      reason: "The comparison is held, and the policy changed after ana@example.com approved it.",
+      reason:
+        "The comparison is held, and the policy changed since the evidence that ana@example.com approved.",
     });
   });
 });

@@ -133,7 +133,7 @@ export function checkEvidence({ ledger, trust, evidence, verdict, isStale }: Che
     const changes = new Intl.ListFormat("en-GB").format(stale.changed.map((name) => SUBJECT_LABELS[name]));
     return answer(
       false,
-      `${outcome}, and ${changes} changed after ${stale.entry.record.reviewer} approved it.`,
+      `${outcome}, and ${changes} changed since the evidence that ${stale.entry.record.reviewer} approved.`,
     );
   }
   return answer(false, `${outcome}, and no trusted approval covers this evidence.`);

@@ -12,7 +12,7 @@ import type { Comparison } from "../store/comparisons.ts";
 import { loadRun } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
 import { type JudgedCase, loadCase } from "./cases.ts";
-import { decisionsOn, type ItemDecisions } from "./decisions.ts";
+import { decisionsOn, type ItemDecisions, undecidedIn } from "./decisions.ts";
 import { type CardRow, identityCard } from "./identity-card.ts";
 import { itemKey } from "./items.ts";
 import { type Lane, type LaneRow, lanesOf } from "./lanes.ts";
@@ -39,7 +39,12 @@ export interface CaseDetail extends Partial<Record<SideName, RunFacts>> {
   title?: string;
   verdict: Verdict;
   /** The candidate's runs of this case, the worst first. The rest of this describes the one asked for. */
-  trials: { verdict: Verdict; trial?: string }[];
+  trials: {
+    verdict: Verdict;
+    trial?: string;
+    /** Where its first undecided finding or gap stands among them, from 1. */
+    firstOpen?: number;
+  }[];
   baselineTrials: number;
   findings: Reviewed<Finding>[];
   gaps: Reviewed<Gap>[];
@@ -65,13 +70,20 @@ export function caseDetail(
     const decided = isItem ? decisionsOn(store, comparison, item) : {};
     return Object.assign({ card, item: isItem ? item : undefined }, subject, decided);
   };
+  const open = undecidedIn(store, comparison, number);
+  const firstOpen = ({ findings, gaps }: TrialResult): number | undefined =>
+    [...findings, ...gaps].findIndex((subject) => open.has(itemKey(result, subject))) + 1 || undefined;
   return {
     number,
     case: result.case,
     scope: result.scope,
     title: judged.title,
     verdict: result.verdict,
-    trials: result.trials.map(({ verdict, candidate }) => ({ verdict, trial: candidate?.trial })),
+    trials: result.trials.map((one) => ({
+      verdict: one.verdict,
+      trial: one.candidate?.trial,
+      firstOpen: firstOpen(one),
+    })),
     baselineTrials: judged.runs.baseline.length,
     baseline: baseline && factsOf(baseline.run),
     candidate: candidate && factsOf(candidate.run),

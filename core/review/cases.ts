@@ -80,11 +80,13 @@ export function listCases(
   const matching = `FROM cases c WHERE ${conditions(filter)}`;
   // A search reads every row, and does that fastest in the table's own order.
   const order = filter.search ? "+rank DESC, number" : "rank DESC, number";
+  // A line counts what the list is about, which may be only a part of its case.
+  const items = [ITEMS, ...itemConditions({ ...filter, undecided: false })].join(" AND ");
   const rows = store.all<Omit<CaseLine, "opened"> & { line: string; opened: number }>(
     `SELECT number, verdict, line,
-       (SELECT count(*) FROM ${ITEMS}) AS items,
-       (SELECT count(d.item) FROM ${ITEMS}) AS decided,
-       (SELECT count(*) FROM ${ITEMS} AND d.ruling = 'regression') AS regressions,
+       (SELECT count(*) FROM ${items}) AS items,
+       (SELECT count(d.item) FROM ${items}) AS decided,
+       (SELECT count(*) FROM ${items} AND d.ruling = 'regression') AS regressions,
        EXISTS (SELECT 1 FROM opened_cases o WHERE o.comparison = @id AND o.key = c.key) AS opened
      FROM (SELECT number ${matching} ORDER BY ${order} LIMIT @limit OFFSET @offset)
      CROSS JOIN cases c USING (number) WHERE c.comparison = @row ORDER BY +rank DESC, number`,

@@ -1,7 +1,9 @@
 import { InputError } from "../errors.ts";
 import type { Comparison } from "../store/comparisons.ts";
 import type { Store } from "../store/store.ts";
+import { plural } from "../words.ts";
 import { type CaseFilter, itemConditions } from "./cases.ts";
+import type { Cause } from "./causes.ts";
 import { type Decision, isAcceptance, isFindingKind, type Ruling } from "./rulings.ts";
 
 /** Which findings and gaps a decision covers. Every part narrows it, and none at all means all of them. */
@@ -11,11 +13,20 @@ export interface ItemSelector extends Pick<CaseFilter, "kind" | "tool" | "facet"
   exceptCases?: number[];
 }
 
+/** Decisions that were made together have one time. */
+export interface UndoSelector extends ItemSelector {
+  /** Only the last that was made on these items. */
+  latest?: boolean;
+}
+
 /** By digest and not by row, since another process may save the same comparison again at any moment. */
 const JOINED = `items i LEFT JOIN decisions d ON d.comparison = @id AND d.item = i.key
   WHERE i.comparison = (SELECT id FROM comparisons WHERE digest = @id)`;
 
-/** Saves a decision on each selected item that it suits, and returns their keys. No verdict ever changes. */
+/**
+ * Saves a decision on each selected item that it suits, and returns their keys. No verdict ever changes. A regression
+ * is accepted only by naming it or its case, never along with its group.
+ */
 export function decide(
   store: Store,
   comparison: Comparison,
@@ -28,8 +39,17 @@ export function decide(
   if (isAcceptance(ruling) && !reason) throw new InputError("accepting a finding needs a reason");
   return store.write(() => {
     const items = select(store, comparison, selector).filter(({ kind }) => suits(ruling, kind));
-    if (items.length === 0) {
+    // To decide whatever is left, where nothing is, is no mistake.
+    const { undecided, ...narrowing } = selector;
+    const isRest = undecided && Object.values(narrowing).every((part) => part === undefined);
+    if (items.length === 0 && !isRest) {
       throw new InputError(`there is no such ${ruling === "acknowledged" ? "gap" : "finding"} to decide`);
+    }
+    const regressions = items.filter((item) => item.ruling === "regression").length;
+    if (isAcceptance(ruling) && regressions > 0 && !selector.items && !selector.cases) {
+      throw new InputError(
+        `${plural(regressions, "of these is marked as a regression", "of these are marked as regressions")}. Add --undecided to leave that as it is, or undo it first`,
+      );
     }
     if (isSigned && items.some((item) => item.ruling)) throw signedAlready();
     const sql = "INSERT OR REPLACE INTO decisions VALUES (?, ?, ?, ?, ?)";
@@ -41,12 +61,17 @@ export function decide(
 export function undo(
   store: Store,
   comparison: Comparison,
-  selector: ItemSelector,
+  { latest, ...selector }: UndoSelector,
   isSigned: boolean,
 ): string[] {
   if (isSigned) throw signedAlready();
   return store.write(() => {
-    const keys = select(store, comparison, selector).flatMap(({ key, ruling }) => (ruling ? [key] : []));
+    const decided = select(store, comparison, selector).filter(({ ruling }) => ruling);
+    const last = decided
+      .map(({ decidedAt }) => decidedAt)
+      .sort()
+      .at(-1);
+    const keys = decided.flatMap(({ key, decidedAt }) => (latest && decidedAt !== last ? [] : key));
     for (const key of keys) {
       store.run("DELETE FROM decisions WHERE comparison = ? AND item = ?", comparison.summary.id, key);
     }
@@ -66,7 +91,7 @@ function select(
   store: Store,
   { summary }: Comparison,
   { items, cases, exceptCases, ...filter }: ItemSelector,
-): { key: string; kind: string; ruling: Ruling | null }[] {
+): { key: string; kind: string; tool: string | null; ruling: Ruling | null; decidedAt: string | null }[] {
   const conditions = [
     items && " AND i.key IN (SELECT value FROM json_each(@items))",
     cases && " AND i.number IN (SELECT value FROM json_each(@cases))",
@@ -81,18 +106,37 @@ function select(
     cases: JSON.stringify(cases),
   };
   return store.all(
-    `SELECT i.key, i.kind, d.ruling FROM ${JOINED}${conditions.filter(Boolean).join("")}`,
+    `SELECT i.key, i.kind, i.tool, d.ruling, d.decided_at AS decidedAt FROM ${JOINED}${conditions.filter(Boolean).join("")}`,
     values,
   );
 }
 
-/** For each undecided item, what was last decided about the same thing in another comparison. */
-export function earlierDecisions(store: Store, { summary }: Comparison): ItemDecision[] {
-  return store.all(
-    `SELECT item, ruling, reason, max(decided_at) AS decidedAt FROM decisions
-     WHERE comparison <> @id AND item IN (SELECT key FROM ${JOINED} AND d.item IS NULL) GROUP BY item`,
-    { id: summary.id },
+export function undecidedIn(store: Store, comparison: Comparison, number: number): Set<string> {
+  const sql = `SELECT i.key FROM ${JOINED} AND i.number = @number AND d.item IS NULL`;
+  return new Set(
+    store.all<{ key: string }>(sql, { id: comparison.summary.id, number }).map(({ key }) => key),
   );
+}
+
+/** For each undecided item, what was last decided about the same thing in another comparison. */
+const EARLIER = `SELECT item, ruling, reason, max(decided_at) AS decidedAt FROM decisions
+  WHERE comparison <> @id AND item IN (SELECT key FROM ${JOINED} AND d.item IS NULL) GROUP BY item`;
+
+/** How many of one cause's undecided items had one ruling before. */
+export interface Offered extends Pick<Cause, "kind" | "tool"> {
+  ruling: Ruling;
+  count: number;
+}
+
+export function offeredDecisions(store: Store, comparison: Comparison): Offered[] {
+  const earlier = store.all<ItemDecision>(EARLIER, { id: comparison.summary.id });
+  if (earlier.length === 0) return [];
+  const rulings = new Map(earlier.map(({ item, ruling }) => [item, ruling]));
+  const items = select(store, comparison, { undecided: true }).filter(({ key }) => rulings.has(key));
+  const alike = Map.groupBy(items, ({ key, kind, tool }) =>
+    JSON.stringify({ kind, tool, ruling: rulings.get(key) }),
+  );
+  return [...alike].map(([group, { length }]) => ({ ...JSON.parse(group), count: length }));
 }
 
 /** Makes those earlier decisions again, and returns their items. */
@@ -103,7 +147,9 @@ export function decideAsBefore(
   now: Date,
 ): string[] {
   const selected = new Set(select(store, comparison, selector).map(({ key }) => key));
-  const again = earlierDecisions(store, comparison).filter(({ item }) => selected.has(item));
+  const again = store
+    .all<ItemDecision>(EARLIER, { id: comparison.summary.id })
+    .filter(({ item }) => selected.has(item));
   adoptDecisions(
     store,
     comparison,

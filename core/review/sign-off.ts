@@ -15,6 +15,7 @@ import { plural } from "../words.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { causesOf } from "./causes.ts";
 import { listDecisions } from "./decisions.ts";
+import { outdatedIn } from "./outdated.ts";
 import { isFindingKind } from "./rulings.ts";
 
 /** Exactly what a signature would cover now. */
@@ -27,6 +28,8 @@ export interface Proposal {
   digest: Digest;
   /** Why it cannot be approved yet. It can always be rejected. */
   blockers: string[];
+  /** Why an approval may be of no use. */
+  outdated?: string;
   standing: Standing;
   /** The records about this candidate, newest first. */
   history: SignedEntry[];
@@ -47,6 +50,7 @@ export async function propose(workspace: Workspace, store: Store, comparison: Co
     ...covered,
     digest: digestOf(covered),
     blockers,
+    outdated: outdatedIn(workspace, evidence),
     standing: standingOf(ledger, evidence, trust.policyDigest),
     history: historyOf(ledger, evidence),
   };

@@ -7,6 +7,7 @@ import {
   useQuery,
 } from "@tanstack/react-query";
 import { useEffect, useRef } from "react";
+import { forgetDrafts } from "../ui/use-draft.ts";
 import { type Answer, api, type BodyOf, body } from "./client.ts";
 
 // Nothing goes stale by age: answers are fetched again when the workspace changes. The engine is local,
@@ -28,6 +29,11 @@ export function useChange<Result, Input = void>(
   change: (input: Input) => Promise<Result>,
 ): UseMutationResult<Result, Error, Input> {
   return useMutation({ mutationFn: change, onSettled: () => queries.invalidateQueries() });
+}
+
+export function leftWorkspace(): Promise<void> {
+  forgetDrafts();
+  return queries.resetQueries();
 }
 
 export const workspaceQuery = query(["workspace"], () => api.workspace.$get());

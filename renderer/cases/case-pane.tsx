@@ -73,11 +73,19 @@ function OpenCase({ comparison, detail, trial, filter, href, isStale }: OpenProp
     navigate(`${href}${href.includes("?") ? "&" : "?"}${new URLSearchParams(where)}`, { replace: true });
   const show = (index: number): void =>
     void (points[index] && go({ ...(trial > 0 && { trial: String(trial) }), finding: String(index + 1) }));
+  // The trials after this one come first, so that pressing on goes through them all.
+  const openTrial = trials
+    .map((_, ahead) => (trial + ahead) % trials.length)
+    .find((other) => other !== trial && trials[other]?.firstOpen);
+  const showOpenTrial =
+    openTrial === undefined
+      ? undefined
+      : () => go({ trial: String(openTrial), finding: String(trials[openTrial]?.firstOpen) });
   const calls = { baseline: point?.baselineCall ?? undefined, candidate: point?.candidateCall ?? undefined };
   const diff = (): void =>
     setDiffed(calls.baseline || calls.candidate ? { part: "arguments", ...calls } : { part: "answer" });
   useCommands([
-    { name: "Next finding", key: "n", run: () => show(at + 1) },
+    { name: "Next finding", key: "n", run: () => (points[at + 1] ? show(at + 1) : showOpenTrial?.()) },
     { name: "Previous finding", key: "p", run: () => show(at - 1) },
     { name: "Show the full diff", key: "d", run: diff },
     { name: "Keep as a regression case", run: () => setKeeping(true) },
@@ -109,6 +117,7 @@ function OpenCase({ comparison, detail, trial, filter, href, isStale }: OpenProp
               <option key={index} value={index}>
                 Trial {visibleLine(one.trial ?? String(index + 1), 20)}:{" "}
                 {VERDICTS[one.verdict].name.toLowerCase()}
+                {one.firstOpen && ", to decide"}
               </option>
             ))}
           </select>
@@ -125,7 +134,15 @@ function OpenCase({ comparison, detail, trial, filter, href, isStale }: OpenProp
           <BookmarkPlus />
         </Button>
       </div>
-      <FindingPanel id={id} detail={detail} at={at} onShow={show} onDiff={diff} isStale={isStale} />
+      <FindingPanel
+        id={id}
+        detail={detail}
+        at={at}
+        onShow={show}
+        onOpenTrial={showOpenTrial}
+        onDiff={diff}
+        isStale={isStale}
+      />
       <Lanes detail={detail} point={point} onOpen={setDiffed} />
       {isKeeping && (
         <RegressionCaseDialog comparison={id} number={number} onClose={() => setKeeping(false)} />

@@ -18,12 +18,14 @@ interface Props {
   detail: CaseDetail;
   at: number;
   onShow(at: number): void;
+  /** Given where another trial has something to decide. */
+  onOpenTrial?(): void;
   onDiff(): void;
   isStale: boolean;
 }
 
 /** The finding or gap in view: what it is, why it matters, and what was decided. */
-export function FindingPanel({ id, detail, at, onShow, onDiff, isStale }: Props): ReactNode {
+export function FindingPanel({ id, detail, at, onShow, onOpenTrial, onDiff, isStale }: Props): ReactNode {
   const points: Point[] = [...detail.findings, ...detail.gaps];
   const point = points[at];
   const signals = detail.signals.length > 0 && (
@@ -119,6 +121,11 @@ export function FindingPanel({ id, detail, at, onShow, onDiff, isStale }: Props)
             point.earlier && <Earlier decision={point.earlier} />
           )}
         </p>
+        {onOpenTrial && next < 0 && point.decision && (
+          <Button hint="It has more to decide (n)" onPress={onOpenTrial}>
+            Next trial
+          </Button>
+        )}
         <Button hint="Arguments and results in full (d)" onPress={onDiff}>
           Full diff
         </Button>

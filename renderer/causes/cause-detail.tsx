@@ -15,7 +15,8 @@ import { Button, LinkButton } from "../ui/button.tsx";
 import { Card, Page } from "../ui/page.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { Code, Text } from "../ui/text.tsx";
-import { Progress } from "./cause-list.tsx";
+import { useDraft } from "../ui/use-draft.ts";
+import { causeHref, Progress } from "./cause-list.tsx";
 import styles from "./causes.module.css";
 import { FacetTable } from "./facet-table.tsx";
 
@@ -23,19 +24,21 @@ interface Props {
   id: string;
   cause: Cause;
   facet?: string;
+  /** How many of its undecided findings were marked as regressions in an earlier comparison. */
+  regressedBefore: number;
   /** The whole cause has just been decided. */
   onFinished(): void;
   children?: ReactNode;
 }
 
-export function CauseDetail({ id, cause, facet, onFinished, children }: Props): ReactNode {
+export function CauseDetail({ id, cause, facet, regressedBefore, onFinished, children }: Props): ReactNode {
   const [, navigate] = useLocation();
   const { kind, tool } = cause;
   const isGap = !isFindingKind(kind);
   const group = { kind, tool: tool ?? "" };
   const filter = { ...group, ...(facet && { facet }) };
   const [page, setPage] = useState(0);
-  const [except, setExcept] = useState<number[]>([]);
+  const [except, setExcept] = useDraft<number[]>(`left out of ${causeHref(id, cause)}`, []);
   const facets = useQuery(
     query(["facets", id, group], () => api.comparisons[":id"].facets.$get({ param: { id }, query: group })),
   );
@@ -57,6 +60,8 @@ export function CauseDetail({ id, cause, facet, onFinished, children }: Props): 
     facet && `with ${visibleLine(facetLabel(facet))}`,
     except.length > 0 && `except those of ${plural(except.length, "case")} that you left out`,
   ].filter(Boolean);
+  const warning =
+    regressedBefore > 0 ? ` Last time, this group had ${plural(regressedBefore, "regression")}.` : "";
   return (
     <Page title={title} about={finding ? explain(finding).why : example?.gaps.find(isOfCause)?.remedy}>
       {children}
@@ -67,7 +72,7 @@ export function CauseDetail({ id, cause, facet, onFinished, children }: Props): 
           selector={{ ...filter, exceptCases: except, undecided: true }}
           isGap={isGap}
           what={isGap ? "these gaps" : "these findings"}
-          about={`${visibleLine(title)}: ${scope.join(", ")}.`}
+          about={`${visibleLine(title)}: ${scope.join(", ")}.${warning}`}
           whyNot={left === 0 && "All of these are decided."}
           canUndo={counts.decided > 0}
           onDecided={!facet && except.length === 0 ? onFinished : undefined}

@@ -1,5 +1,6 @@
 import { Check, Undo2, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { useLocation } from "wouter";
 import type { ItemSelector } from "../../core/review/decisions.ts";
 import { api, body } from "../api/client.ts";
 import { useChange } from "../api/queries.ts";
@@ -21,6 +22,9 @@ interface Props {
   onDecided?(): void;
 }
 
+/** The view moves on from a decision, and the key must still take it back. */
+let last: { id: string; selector: ItemSelector; href: string } | undefined;
+
 /** Decides one finding or gap, or a group of them, by button or by key. */
 export function DecideButtons({
   id,
@@ -34,13 +38,19 @@ export function DecideButtons({
   onDecided,
 }: Props): ReactNode {
   const [isAccepting, setAccepting] = useState(false);
+  const [, navigate] = useLocation();
   const [one, param] = [api.comparisons[":id"], { id }];
   const change = useChange(async (decision: Acceptance | undefined) => {
-    if (!decision)
-      return void (await body(
-        one.undo.$post({ param, json: { selector: { ...selector, undecided: undefined } } }),
-      ));
+    if (!decision) {
+      const undone = canUndo ? { selector, href: undefined } : last;
+      const json = { selector: { ...undone?.selector, undecided: undefined, latest: true } };
+      await body(one.undo.$post({ param, json }));
+      last = undefined;
+      return void (undone?.href && navigate(undone.href, { replace: true }));
+    }
+    const href = location.pathname + location.search;
     await body(one.decisions.$post({ param, json: { selector, ...decision } }));
+    last = { id, selector, href };
     setAccepting(false);
     onDecided?.();
   });
@@ -56,8 +66,12 @@ export function DecideButtons({
     key: "r",
     run: () => change.mutate({ ruling: "regression", reason: "" }),
   };
-  const undo = { name: "Undo the decision", key: "u", run: () => change.mutate(undefined) };
-  useCommands([!whyNot && accept, !whyNot && !isGap && regression, canUndo && undo]);
+  const undo = {
+    name: "Undo the last decision",
+    key: "u",
+    run: () => (canUndo || last?.id === id) && change.mutate(undefined),
+  };
+  useCommands([!whyNot && accept, !whyNot && !isGap && regression, undo]);
   return (
     <>
       <Button whyNot={whyNot} hint={`${accept.name} (a)`} onPress={accept.run}>

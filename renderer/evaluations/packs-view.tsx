@@ -1,6 +1,6 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { ArrowRight } from "lucide-react";
-import { type ReactNode, useMemo, useState } from "react";
+import { type ReactNode, useMemo } from "react";
 import { DECISION_LABELS } from "../../core/policy/decision.ts";
 import type { Ruling } from "../../core/policy/review.ts";
 import { plural, visibleLine } from "../../core/words.ts";
@@ -15,6 +15,7 @@ import { problemsIn } from "../ui/code/problems.ts";
 import { Card, Page } from "../ui/page.tsx";
 import { Failure, Loaded } from "../ui/states.tsx";
 import { Code, Text } from "../ui/text.tsx";
+import { useDraft } from "../ui/use-draft.ts";
 
 const packs = api["policy-packs"];
 
@@ -44,9 +45,9 @@ export function PacksView(): ReactNode {
 }
 
 function Packs({ saved }: { saved: Pack[] }): ReactNode {
-  const [chosen, setChosen] = useState(saved[0]?.file ?? "");
-  const [name, setName] = useState("rules.yaml");
-  const [edits, setEdits] = useState<Record<string, { text: string; was: string } | undefined>>({});
+  const [chosen, setChosen] = useDraft("chosen pack", saved[0]?.file ?? "");
+  const [name, setName] = useDraft("new pack", "rules.yaml");
+  const [edits, setEdits] = useDraft<Record<string, { text: string; was: string } | undefined>>("packs", {});
   const stored = saved.find(({ file }) => file === chosen);
   const { text, was } = edits[chosen] ?? { text: stored?.text ?? STARTER, was: stored?.text ?? "" };
   const json = { file: stored?.file ?? name, text };

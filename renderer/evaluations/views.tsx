@@ -6,6 +6,7 @@ import type { EvaluationLine } from "../../core/evaluate/saved.ts";
 import { api, body } from "../api/client.ts";
 import { query, useChange } from "../api/queries.ts";
 import { Button, LinkButton } from "../ui/button.tsx";
+import { Dialog } from "../ui/dialog.tsx";
 import { Card, Page } from "../ui/page.tsx";
 import { Empty, Failure, Loaded } from "../ui/states.tsx";
 import { Text, When } from "../ui/text.tsx";
@@ -98,9 +99,11 @@ function Evaluations(): ReactNode {
 function Evaluation({ id }: { id: string }): ReactNode {
   const [one, param, [, navigate]] = [api.evaluations[":id"], { id }, useLocation()];
   const forget = useChange(() => body(one.$delete({ param })).then(() => navigate("/evaluations")));
-  const action = (
-    <Button look="danger" onPress={() => forget.mutate()}>
-      Forget
+  const [isForgetting, setForgetting] = useState(false);
+  const action = <Button onPress={() => setForgetting(true)}>Forget…</Button>;
+  const erase = (
+    <Button look="danger" isPending={forget.isPending} onPress={() => forget.mutate()}>
+      Forget it
     </Button>
   );
   return (
@@ -111,7 +114,12 @@ function Evaluation({ id }: { id: string }): ReactNode {
           about={<Text>{saved.headline}</Text>}
           actions={action}
         >
-          <Failure error={forget.error} />
+          {isForgetting && (
+            <Dialog title="Forget this evaluation" onClose={() => setForgetting(false)} actions={erase}>
+              <p>Its result is erased from the disk. To have it again, you would have to run it again.</p>
+              <Failure error={forget.error} />
+            </Dialog>
+          )}
           {saved.kind === "score" && <ScoreView line={saved} report={saved.result} />}
           {saved.kind === "drift" && <DriftView drift={saved.result} />}
           {saved.kind === "evalset" && <EvalSetView id={saved.id} result={saved.result} />}

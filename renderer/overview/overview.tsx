@@ -18,6 +18,7 @@ import { Code, Text } from "../ui/text.tsx";
 import { CostCard } from "./cost-card.tsx";
 import { CoverageCard } from "./coverage-card.tsx";
 import { NoiseCard } from "./noise-card.tsx";
+import { OutdatedNotice } from "./outdated-notice.tsx";
 import styles from "./overview.module.css";
 
 type Props = { comparison: ComparisonInfo };
@@ -33,6 +34,7 @@ export function Overview({ comparison }: Props): ReactNode {
   const problems = [...baseline.problems, ...candidate.problems];
   return (
     <Page title={verdictSentence(counts)}>
+      {comparison.outdated && <OutdatedNotice id={id} text={comparison.outdated} />}
       <StandingNotice standing={standing} />
       {problems.length > 0 && (
         <Notice tone="warn">

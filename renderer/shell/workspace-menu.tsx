@@ -5,7 +5,7 @@ import { useLocation } from "wouter";
 import { plural } from "../../core/words.ts";
 import { api, body } from "../api/client.ts";
 import { finished, useJob } from "../api/jobs.ts";
-import { queries, workspaceQuery } from "../api/queries.ts";
+import { leftWorkspace, workspaceQuery } from "../api/queries.ts";
 import { Button } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { FolderDialog } from "../ui/folder-dialog.tsx";
@@ -22,7 +22,7 @@ export function WorkspaceMenu(): ReactNode {
   const open = async (path: string): Promise<void> => {
     await body(api.workspace.$post({ json: { path } }));
     navigate("/");
-    await queries.resetQueries();
+    await leftWorkspace();
   };
   const reopen = useMutation({ mutationFn: open });
   const actions = [

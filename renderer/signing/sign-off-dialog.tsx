@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { api, body } from "../api/client.ts";
 import { query } from "../api/queries.ts";
+import { OutdatedNotice } from "../overview/outdated-notice.tsx";
 import { Loaded, Notice } from "../ui/states.tsx";
 import { Covered } from "./covered.tsx";
 import { SignDialog } from "./sign-dialog.tsx";
@@ -35,7 +36,7 @@ export function SignOffDialog({ id, kind, onClose }: Props): ReactNode {
       onClose={onClose}
     >
       <Loaded query={proposal}>
-        {({ evidence, policy, summary, standing }) => (
+        {({ evidence, policy, summary, standing, outdated }) => (
           <>
             {blockers.length > 0 && (
               <Notice tone="warn">
@@ -45,6 +46,7 @@ export function SignOffDialog({ id, kind, onClose }: Props): ReactNode {
                 </Link>
               </Notice>
             )}
+            {kind === "approval" && outdated && <OutdatedNotice id={id} text={outdated} />}
             <StandingNotice standing={standing} />
             <Covered evidence={evidence} policy={policy} summary={summary} />
             <p className="muted">

@@ -3,7 +3,7 @@ import { type ReactNode, useEffect } from "react";
 import { useLocation } from "wouter";
 import { api } from "../api/client.ts";
 import { finished, useJob } from "../api/jobs.ts";
-import { comparisonsQuery, queries } from "../api/queries.ts";
+import { comparisonsQuery, leftWorkspace } from "../api/queries.ts";
 import { Page } from "../ui/page.tsx";
 import { Failure, Loaded, Loading } from "../ui/states.tsx";
 import { ComparisonList } from "./comparison-list.tsx";
@@ -31,7 +31,7 @@ function Demo(): ReactNode {
   const { mutate, error } = useJob(async () => {
     const { comparison } = await finished(api.demo.$post());
     navigate(`/comparisons/${comparison}`, { replace: true });
-    await queries.resetQueries();
+    await leftWorkspace();
   });
   useEffect(() => mutate(), [mutate]);
   return (

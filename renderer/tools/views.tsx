@@ -1,6 +1,6 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Wrench } from "lucide-react";
-import { type ReactNode, useMemo, useState } from "react";
+import { type ReactNode, useMemo } from "react";
 import { useLocation, useSearchParams } from "wouter";
 import { plural } from "../../core/words.ts";
 import { api, type BodyOf, body } from "../api/client.ts";
@@ -15,6 +15,7 @@ import { problemsIn } from "../ui/code/problems.ts";
 import { Card, Page, Tabs } from "../ui/page.tsx";
 import { PickButton } from "../ui/pick-button.tsx";
 import { Empty, Failure, Loaded, Progress } from "../ui/states.tsx";
+import { useDraft } from "../ui/use-draft.ts";
 import { FlipsCard } from "./flips-card.tsx";
 import { draftQuery, type Edit, edited, type SeenTool, suggestionsQuery } from "./queries.ts";
 import { ToolTable } from "./tool-table.tsx";
@@ -25,7 +26,7 @@ export default function Views(): ReactNode {
 
 function Tools({ saved }: { saved: BodyOf<typeof api.tools.$get> }): ReactNode {
   const [[location, navigate], [search]] = [useLocation(), useSearchParams()];
-  const [edit, setEdit] = useState<{ text: string; was: string }>();
+  const [edit, setEdit] = useDraft<{ text: string; was: string } | undefined>("tools", undefined);
   const text = edit?.text ?? saved.text;
   const change = (next: string): void => setEdit({ text: next, was: edit?.was ?? saved.text });
   const apply = async (edits: Edit[]): Promise<void> => change(await edited(text, edits));
