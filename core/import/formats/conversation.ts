@@ -3,7 +3,7 @@ import type { Run } from "../../runs/run.ts";
 import { instructionsIn, messagesIn } from "../messages/payload.ts";
 import { isMessage, readMessage } from "../messages/read.ts";
 import { statusOfStop } from "../messages/stop.ts";
-import { holdsCalls, holdsOtherCalls } from "../messages/suspects.ts";
+import { holdsOtherCalls } from "../messages/suspects.ts";
 import { at, decoded, matches, objectOf, smallFields, textOf, usageOf } from "../values.ts";
 import { type Reading, type RunFormat, transcribe } from "./format.ts";
 import { FEEDBACK, readScope, STOPPED } from "./labels.ts";
@@ -94,9 +94,6 @@ export function replyIn(record: JsonObject, prompt: Json[]): Json[] {
 
 /** A run must not hide calls in its other fields. */
 export function flagUnreadCalls(run: Run, rest: JsonObject): Run {
-  const fields = Object.entries(rest).map(([key, value]) => [key, decoded(value)]);
-  const opened: JsonObject = Object.fromEntries(fields);
-  if (run.flaws || !(run.calls.length === 0 ? holdsCalls(opened) : holdsOtherCalls(opened, run.calls)))
-    return run;
+  if (run.flaws || !holdsOtherCalls(rest, run.calls)) return run;
   return { ...run, flaws: ["the run holds calls outside its messages, which were not understood"] };
 }

@@ -47,23 +47,24 @@ function nameIn(call: Json): string | undefined {
   return names.find((name) => typeof name === "string");
 }
 
-/** Whether a value holds a call that is no copy of one of these: to another tool, or with other arguments. */
-export function holdsOtherCalls(value: Json, known: Pick<Call, "tool" | "args">[]): boolean {
-  const found = callsIn(value)
-    .flatMap((one) => (Array.isArray(one) ? one : [one]))
-    .filter(isObject)
-    .toArray();
-  if (found.length === 0) return false;
+/** Whether a record holds a call that is no copy of one of these: to another tool, or with other arguments. */
+export function holdsOtherCalls(record: JsonObject, known: Pick<Call, "tool" | "args">[]): boolean {
+  // An export from a database has each column as text.
+  const found = callsIn(record, [], decoded);
+  if (found.length === 0 || known.length === 0) return found.length > 0;
   const argumentsByTool = new Map<string, Set<string | undefined>>();
   for (const { tool, args } of known)
     argumentsByTool.set(tool, (argumentsByTool.get(tool) ?? new Set()).add(canonicalArguments(args)));
-  return found.some((call) => {
-    const name = nameIn(call);
-    if (name === undefined) return false;
-    const args = decoded(at(call, "function", "arguments") ?? call.arguments ?? call.args ?? call.input);
-    const seen = argumentsByTool.get(name);
-    return !seen || (isObject(args) && !seen.has(canonicalJson(args)));
-  });
+  return found
+    .flat()
+    .filter(isObject)
+    .some((call) => {
+      const name = nameIn(call);
+      if (name === undefined) return false;
+      const args = decoded(at(call, "function", "arguments") ?? call.arguments ?? call.args ?? call.input);
+      const seen = argumentsByTool.get(name);
+      return !seen || (isObject(args) && !seen.has(canonicalJson(args)));
+    });
 }
 
 export const RESULTS_IN_TEXT = "tool results seem to be passed as plain text, with no calls recorded";
@@ -77,17 +78,22 @@ export function textLooksLikeResult(text: string): boolean {
 
 /** Whether calls in any known spelling lie anywhere in a value. */
 export function holdsCalls(value: Json | undefined): boolean {
-  return typeof value === "object" && !callsIn(value).next().done;
+  return typeof value === "object" && callsIn(value, []).length > 0;
 }
 
-/** Each call, or list of calls. What a test merely expects does not count. */
-function* callsIn(value: Json | undefined): Generator<Json> {
-  if (Array.isArray(value)) for (const item of value) yield* callsIn(item);
-  if (!isObject(value)) return;
-  if (typeof value.type === "string" && CALL_KEY.test(value.type)) return yield value;
-  for (const [key, child] of Object.entries(value)) {
-    if (typeof child !== "object" || /expect|reference|gold|target|^tools$/i.test(key)) continue;
-    if (!CALL_KEY.test(key)) yield* callsIn(child);
-    else if (!isEmpty(child)) yield child;
+/** Adds each call, or list of calls, to `found`. What a test merely expects does not count. */
+function callsIn(value: Json | undefined, found: Json[], open?: typeof decoded): Json[] {
+  if (Array.isArray(value)) for (const item of value) callsIn(item, found);
+  if (!isObject(value)) return found;
+  if (typeof value.type === "string" && CALL_KEY.test(value.type)) {
+    found.push(value);
+    return found;
   }
+  for (const key in value) {
+    const child = open ? open(value[key]) : value[key];
+    if (typeof child !== "object" || /expect|reference|gold|target|^tools$/i.test(key)) continue;
+    if (!CALL_KEY.test(key)) callsIn(child, found);
+    else if (!isEmpty(child)) found.push(child);
+  }
+  return found;
 }
