@@ -196,6 +196,12 @@ describe("a folder", () => {
     );
   });
 
+  test("of small files that unzip to much is not held all at once", async () => {
+    const zipped = gzipSync(JSON.stringify([refundRun(1, "x".repeat(2 << 20))]));
+    const blocks = await Array.fromAsync(readBlocks({ path: folderOf({ "a.gz": zipped, "b.gz": zipped }) }));
+    expect(Math.max(...blocks.map((block) => [...runsOf(block)].length))).toBe(1);
+  });
+
   test("reports each trace-like file that cannot be read", async () => {
     const path = folderOf({
       "a.jsonl": jsonLines(RUNS),

@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { InputError, isInputError } from "../errors.ts";
-import { isUnreadable } from "../runs/run.ts";
+import { isUnreadable, type Run } from "../runs/run.ts";
 import { Assembly } from "./assembly.ts";
 import type { Block, RunBlock } from "./blocks.ts";
 import { filesOf, firstBytes, type Source, type SourceFile } from "./bytes/files.ts";
@@ -12,8 +12,6 @@ export { type Block, runsOf } from "./blocks.ts";
 export type { Source } from "./bytes/files.ts";
 
 const BLOCK_SIZE = 1 << 20;
-/** Less, since these are bytes on disk, which may be zipped. */
-const JOINED_BYTES = 1 << 18;
 
 /** Streams a source's runs. To cancel, stop iterating. Throws an `InputError` where it has no runs to give. */
 export async function* readBlocks(source: Source): AsyncGenerator<Block> {
@@ -41,17 +39,24 @@ async function* blocksOf(files: SourceFile[], assembly: Assembly, tally: Tally):
 /** Small files give small blocks, and each block costs its reader a task or a transaction. */
 async function* joined(blocks: AsyncIterable<Block>): AsyncGenerator<Block> {
   let held: RunBlock | undefined;
-  let given = 0;
+  let [given, length] = [0, 0];
   for await (const block of blocks) {
     if ("runs" in block) {
       held = { ...block, runs: held?.runs.concat(block.runs) ?? block.runs };
-      if (block.bytesRead - given < JOINED_BYTES) continue;
+      // A small file may be zipped, and hold much.
+      for (const run of block.runs) length += isUnreadable(run) ? 0 : lengthOf(run);
+      if (Math.max(length, block.bytesRead - given) < BLOCK_SIZE) continue;
     }
     if (held) yield held;
     if ("lines" in block) yield block;
-    [held, given] = [undefined, block.bytesRead];
+    [held, given, length] = [undefined, block.bytesRead, 0];
   }
   if (held) yield held;
+}
+
+function lengthOf({ messages, calls }: Run): number {
+  const said = messages.reduce((sum, { content }) => sum + content.length, 0);
+  return calls.reduce((sum, { args = "", result = "" }) => sum + args.length + result.length, said);
 }
 
 async function* fileBlocks(file: SourceFile, assembly: Assembly, tally: Tally): AsyncGenerator<Block> {
