@@ -35,8 +35,9 @@ const MASK =
 const MASKED_TEXT = new RegExp(`^"?(?:${MASK.source})"?$`, "i");
 const ENTITY =
   /(?:e-?mail|phone|credit.card|iban|(?:us_)?ssn|person|location)(?:.(?:address|number|code|name))?(?:.?\d+)?/;
+/** In lower case, square brackets are as likely a column, and braces a template. */
 const PLACEHOLDERS = new RegExp(
-  String.raw`\*{3,}|\w{0,3}\*{3,}\w{0,3}@[^"]+|\[hidden\]|\[object Object\]|[[<{]${ENTITY.source}[\]>}]`,
+  String.raw`\*{3,}|\w{0,3}\*{3,}\w{0,3}@[^"]+|\[hidden\]|\[object Object\]|<${ENTITY.source}>|(?=(?-i:[[{][A-Z_\d -]+[\]}])).${ENTITY.source}.`,
 );
 /** A whole value that is a placeholder, or one that was cut short or had a part taken out. */
 const MASKED_VALUE = new RegExp(

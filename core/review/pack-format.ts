@@ -30,7 +30,7 @@ const run = z.looseObject({
   costUsd: quantity,
   latencyMs: quantity,
   flaws: z.array(z.string()).optional(),
-  plainSpans: z.array(z.string()).optional(),
+  unrecorded: z.array(z.string()).optional(),
   history: count.optional(),
   messages: z.array(z.looseObject({ role: z.enum(["system", "user", "assistant"]), content: z.string() })),
   calls: z.array(

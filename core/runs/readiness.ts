@@ -14,11 +14,17 @@ export function unnaturalEnd(run: Run, rules: Rules): string | undefined {
   return `it stops on a result of ${last.tool}, which is not terminal`;
 }
 
-/** Why its trace is not intact. Only the semantics can tell that a plain span is a write. */
-export function flawsIn({ flaws = [], plainSpans }: Run, rules: Rules): string[] {
-  if (!plainSpans) return flaws;
-  const hidden = plainSpans.filter((name) => rules.get(name)?.some(({ effect }) => effect === "write"));
-  return [...flaws, ...hidden.map((name) => `${name} ran as a plain span, which has to be marked as a tool`)];
+/** Why its trace is not intact. Only the semantics can tell that what went unrecorded is a write. */
+export function flawsIn({ flaws = [], unrecorded }: Run, rules: Rules): string[] {
+  if (!unrecorded) return flaws;
+  const hidden = unrecorded.filter((name) => rules.get(name)?.some(({ effect }) => effect === "write"));
+  return [
+    ...flaws,
+    ...hidden.map(
+      (name) =>
+        `${name} ran outside the recorded tool calls: as a plain span, in code or in an earlier attempt`,
+    ),
+  ];
 }
 
 /** Why a run cannot serve as truth. Empty where it is eligible. */

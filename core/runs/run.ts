@@ -20,8 +20,8 @@ export interface Run {
   endsOnResult?: number;
   /** How many of its messages an earlier trace of the conversation handed on, without their calls. */
   history?: number;
-  /** The names of spans that took an input, and were not recorded as calls. One may be a tool all the same. */
-  plainSpans?: string[];
+  /** Names that ran outside its calls, as plain spans, in a model's code or in an earlier attempt. Some may be tools. */
+  unrecorded?: string[];
   /** Why the trace is not intact: a result without a call, dropped attributes, redacted content. */
   flaws?: string[];
   model?: string;

@@ -44,6 +44,8 @@ export const langfuse: Container = {
     } = objectOf(decoded(trace.metadata));
     const about: Span = {
       trace: id,
+      // A list of traces has only the ids of their observations.
+      children: lists.flatMap(listOf).filter((each) => typeof each === "string"),
       facts: { input: unquoted(trace.input), output: unquoted(trace.output) },
       fields: smallFields({ name, sessionId, userId, release, version, environment, tags, metadata }),
       scores: scoresOf(objectsIn(record.scores ?? trace.scores)),

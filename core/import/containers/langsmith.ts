@@ -1,6 +1,6 @@
 import { isObject, type Json, type JsonObject } from "../../json/exact.ts";
 import type { Container, Facts, Span } from "../spans/span.ts";
-import { at, numberOf, objectOf, smallFields, textOf, timeOf, usageOf } from "../values.ts";
+import { at, listOf, numberOf, objectOf, smallFields, textOf, timeOf, usageOf } from "../values.ts";
 import { recordsIn } from "./common.ts";
 
 const KINDS = new Map<unknown, Facts["kind"]>([
@@ -31,6 +31,7 @@ function readRun(run: JsonObject, above: Span | undefined): Span[] {
     trace: textOf(run.trace_id) ?? above?.trace ?? rootInOrder ?? parent ?? textOf(run.id),
     id: textOf(run.id),
     parent,
+    children: listOf(run.child_run_ids).filter((id) => typeof id === "string"),
     name: textOf(run.name),
     start: timeOf(run.start_time),
     end: timeOf(run.end_time),

@@ -27,14 +27,15 @@ export const openAiAgents: Container = {
 
 function factsOf(data: JsonObject): Facts {
   const name = textOf(data.name);
+  const server = textOf(at(data, "mcp_data", "server"));
   switch (data.type) {
     case "agent":
       return { kind: "agent", name };
     case "function":
       // With sensitive data left out, both are null or empty.
       return data.input || data.output
-        ? { kind: "tool", name, input: data.input, output: data.output ?? undefined }
-        : { kind: "tool", name };
+        ? { kind: "tool", name, server, input: data.input, output: data.output ?? undefined }
+        : { kind: "tool", name, server };
     case "handoff": {
       const agent = textOf(data.to_agent);
       const tool = `transfer_to_${agent?.replace(/[^a-zA-Z0-9]/g, "_")}`;

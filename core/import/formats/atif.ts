@@ -9,6 +9,7 @@ import {
   at,
   isoTime,
   listOf,
+  matches,
   numberOf,
   objectOf,
   objectsIn,
@@ -84,10 +85,26 @@ function addSteps(trajectory: JsonObject, transcript: Transcript, agent: string 
       const shared = results.length === 1 && calls.length > 1 && !result.source_call_id;
       const ids = shared ? calls.map((call) => at(call, "tool_call_id")) : [result.source_call_id ?? inOrder];
       transcript.add(
-        { role: "tool", parts: ids.map((id) => resultPart(id, result.content, false)) },
+        {
+          role: "tool",
+          parts: ids.map((id) =>
+            resultPart(id, result.content, isFailure(result, results.length === 1 ? step : {})),
+          ),
+        },
         { agent },
       );
     });
   }
   embedded.forEach(delegate);
+}
+
+/** ATIF has no error flag, so converters put their own among the extras of a result, or of a step with one result. */
+function isFailure(result: JsonObject, step: JsonObject): boolean {
+  const { is_error, tool_result_is_error, status } = objectOf(result.extra);
+  const isFlagged = is_error || tool_result_is_error || at(step, "extra", "tool_result_is_error");
+  return (
+    Boolean(isFlagged) ||
+    matches(status, /^(?:error|fail)/i) ||
+    matches(result.content, /^\[error\] tool reported failure$/m)
+  );
 }

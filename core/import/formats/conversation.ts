@@ -77,9 +77,9 @@ export function stoppedIn({
 /** The response that a log keeps beside a request, unless the request's messages already end with it. */
 export function replyIn(record: JsonObject, prompt: Json[]): Json[] {
   const { choices, candidates } = record;
-  const beside = REPLIES.map((key) => (key.startsWith("output") ? record[key] : decoded(record[key]))).find(
-    (value) => typeof value === "object" && messagesIn(value),
-  );
+  const beside = REPLIES.map((key) =>
+    key.startsWith("output") ? record[key] : responseIn(record[key]),
+  ).find((value) => typeof value === "object" && messagesIn(value));
   if (!beside && !choices && !candidates) return [];
   const { object, status, stopReason } = record;
   const reply = messagesIn({ choices, candidates, output: beside, object, status, stopReason }) ?? [];
@@ -90,6 +90,14 @@ export function replyIn(record: JsonObject, prompt: Json[]): Json[] {
   // Only the copy may say that the reply was cut short.
   const finish_reason = isObject(last) ? readMessage(last).stop : undefined;
   return statusOfStop(finish_reason) ? [{ role: "assistant", partial: true, finish_reason }] : [];
+}
+
+/** A response may be kept as text. So may a structured answer, which is no message for having a `role`. */
+function responseIn(kept: Json | undefined): Json | undefined {
+  const value = decoded(kept);
+  const isReply = (message: Json): boolean =>
+    matches(at(message, "role") ?? "assistant", /^(?:assistant|model|ai)$/i);
+  return messagesIn(value)?.some(isReply) ? value : undefined;
 }
 
 /** A run must not hide calls in its other fields. */

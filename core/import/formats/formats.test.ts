@@ -96,6 +96,14 @@ describe("ATIF", () => {
   );
   const atif = (steps: object[], more = {}) => ({ schema_version: "ATIF-v1.7", steps, ...more });
 
+  test.each([
+    { content: "no", extra: { is_error: true } },
+    { content: "no", extra: { status: "Failed" } },
+    { content: "no\n\n[error] tool reported failure" },
+  ])("a converter's %j is an error", async (observed) => {
+    expect((await runIn(atif([step("refund", {}, observed)]))).calls[0].isError).toBe(true);
+  });
+
   test("an embedded sub-agent's calls are the run's", async () => {
     const sub = {
       trajectory_id: "t",
@@ -138,6 +146,11 @@ describe("Inspect", () => {
     attachments: { abc: "ok" },
     scores: { match: { value: "C" } },
   };
+
+  test("the tools that an earlier attempt ran are kept by name", async () => {
+    const error_retries = [{ events: [{ event: "tool", function: "refund" }] }];
+    expect((await runIn({ ...sample, error_retries })).unrecorded).toEqual(["refund"]);
+  });
 
   test.each(["deflate", "zstd"] as const)("a %s archive reads as the JSON log does", async (method) => {
     const name = "samples/s1_epoch_2.json";
@@ -229,6 +242,12 @@ describe("what a log keeps beside its messages", () => {
   test("other calls are a flaw, and copies are not", async () => {
     expect((await runIn({ messages, helpers: [{ messages: [again] }] })).flaws).toHaveLength(1);
     expect((await runIn({ messages, raw: [{ messages }] })).flaws).toBeUndefined();
+    const tool_calls = [{ name: "refund", args: { order: 1, currency: "usd" } }];
+    expect((await runIn({ messages, tool_calls })).flaws).toBeUndefined();
+  });
+
+  test("a structured answer is no message for having a role", async () => {
+    expect((await runIn({ messages, completion: '{"role":"admin"}' })).messages).toHaveLength(2);
   });
 
   test("a copy of the last reply may say that it was cut short", async () => {

@@ -42,6 +42,7 @@ function readSample(stored: JsonObject, task: JsonObject): Reading {
       : sample.limit
         ? "truncated"
         : (statusOfStop(stop) ?? (isOver ? "completed" : undefined)),
+    unrecorded: retriedTools(sample),
     model: textOf(task.model) ?? read.model,
     tools: events.find((event) => event.event === "model")?.tools,
     usage: totalUsage(Object.values(objectOf(sample.model_usage)).map(usageOf)),
@@ -50,6 +51,13 @@ function readSample(stored: JsonObject, task: JsonObject): Reading {
     fields: smallFields({ task: task.task, id: sample.id, target: sample.target, metadata: sample.metadata }),
   };
   return { format: "Inspect", run };
+}
+
+/** A sample that was run again keeps only the events of its earlier attempts, whose calls really ran. */
+function retriedTools({ error_retries }: JsonObject): string[] | undefined {
+  const events = objectsIn(error_retries).flatMap(({ events }) => solverEvents(objectsIn(events)));
+  const tools = new Set(events.flatMap((event) => (event.event === "tool" && textOf(event.function)) || []));
+  return tools.size > 0 ? [...tools].sort() : undefined;
 }
 
 /** Long texts are stored once, and referred to by their hash. */

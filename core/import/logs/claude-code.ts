@@ -36,6 +36,7 @@ export const claudeCode: Gatherer<JsonObject> = {
       ...line,
       type,
       subCalls: at(toolUseResult, "totalToolUseCount"),
+      delegation: at(toolUseResult, "agentId") && at(toolUseResult, "status"),
       interrupted: at(toolUseResult, "interrupted"),
     };
     // A sub-agent's progress repeats the calls in its own log.
@@ -134,8 +135,14 @@ function missingParts(lines: JsonObject[], { calls }: Run): string[] {
   );
   const idle = lines.filter((line) => line.subCalls === 0).length;
   const expected = lines.reduce((sum, line) => sum + (numberOf(line.subCalls) ?? 0), 0);
+  // A skill may run as a sub-agent too.
+  const forked = lines.filter((line) => line.delegation === "forked").length;
+  // Nothing waits for one that runs in the background, so only its own log shows that it finished.
+  const lastLines = new Map(inner.map((line) => [agentOf(line), line.type]));
+  if (lines.some((line) => line.delegation === "async_launched") && [...lastLines.values()].includes("user"))
+    return ["a sub-agent was still running in the background"];
   const isShort =
-    logged.size + idle < delegated.length || (expected > 0 && !calls.some((call) => call.agent));
+    logged.size + idle < delegated.length + forked || (expected > 0 && !calls.some((call) => call.agent));
   return isShort
     ? ["a sub-agent's log is missing; import the folder that holds the session and its sub-agents"]
     : [];

@@ -15,6 +15,10 @@ const PREAMBLE = /^\s*(?:<environment_context>|<user_instructions>|<turn_aborted
 const EXITED_BADLY =
   /^(?:.*\n){0,3}(?:Exit code:|Process exited with code) -?[1-9]|"metadata": ?\{"exit_code": ?-?[1-9][^{}]*\}\}$/;
 
+/** A call that never ran, or was stopped, has no exit code. */
+const STOPPED =
+  /^(?:apply_patch verification failed|(?:exec command|patch) rejected|(?:Wall time: .*\n)?aborted(?: by user|$))/;
+
 const STATUS_AFTER = new Map<unknown, Run["status"]>([
   ["task_started", "truncated"],
   ["turn_aborted", "truncated"],
@@ -38,7 +42,8 @@ export const codex: Gatherer<JsonObject> = {
         const entry = readMessage(payload);
         if (entry.role === "user" && PREAMBLE.test(textIn(entry))) entry.role = "system";
         for (const part of entry.parts)
-          if (part.kind === "result" && EXITED_BADLY.test(part.text)) part.isError = true;
+          if (part.kind === "result" && (EXITED_BADLY.test(part.text) || STOPPED.test(part.text)))
+            part.isError = true;
         transcript.add(entry, { time: timeOf(line.timestamp) });
       } else if (line.type === "session_meta") {
         if (about.fields) transcript.flaw("the file holds more than one session");
@@ -56,6 +61,13 @@ export const codex: Gatherer<JsonObject> = {
       }
     }
     const run = { ...transcript.finish(), ...about, startedAt: isoTime(timeOf(lines[0]?.timestamp)) };
+    const failed = new Set(
+      lines
+        .map((line) => objectOf(line.payload))
+        .filter(endsInFailure)
+        .map(({ call_id }) => call_id),
+    );
+    for (const call of run.calls) if (call.id !== undefined && failed.has(call.id)) call.isError = true;
     if (run.calls.some((call) => call.tool === "spawn_agent")) {
       run.flaws = [...(run.flaws ?? []), "a sub-agent's calls are in a session of their own"];
     }
@@ -64,3 +76,9 @@ export const codex: Gatherer<JsonObject> = {
     return { format: "Codex", run };
   },
 };
+
+/** The item of a call to an MCP server holds only its text, and the event how it ended. */
+function endsInFailure({ type, result, success }: JsonObject): boolean {
+  if (type === "patch_apply_end") return success === false;
+  return type === "mcp_tool_call_end" && Boolean(at(result, "Err") ?? at(result, "Ok", "isError"));
+}

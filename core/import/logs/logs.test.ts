@@ -69,6 +69,20 @@ describe("Claude Code", () => {
     ]);
   });
 
+  test("a skill that forked needs its log, and one in the background must have finished", async () => {
+    const launching = (tool, status) => [
+      ...session.slice(0, 2),
+      line(4, "assistant", use("m1", tool, {})),
+      line(8, "user", answer(tool, "ok"), { toolUseResult: { agentId: "x", status } }),
+    ];
+    const flaws = async (...lines) => (await runIn(jsonLines(lines.flat()))).flaws?.join();
+    expect(await flaws(launching("Skill", "forked"))).toContain("log is missing");
+    expect(await flaws(launching("Skill", "forked"), subAgent)).toBeUndefined();
+    expect(await flaws(launching("Task", "async_launched"), subAgent)).toContain("still running");
+    const done = line(9, "assistant", { id: "m4", content: "Done." }, side);
+    expect(await flaws(launching("Task", "async_launched"), subAgent, done)).toBeUndefined();
+  });
+
   test("a call that only a progress line shows is a flaw", async () => {
     const data = { message: { message: use("m3", "Bash", { command: "rm a" }) } };
     const progress = { type: "progress", sessionId: "s", uuid: "p", data };
@@ -107,6 +121,19 @@ describe("Codex", () => {
       { type: "function_call_output", call_id: "a", output: `Exit code: ${code}\nOutput:\n` },
     ].map((payload) => ({ type: "response_item", payload }));
     expect(!!(await runIn(jsonLines([...opening, ...items]))).calls[0]?.isError).toBe(code !== 0);
+  });
+
+  test.each([
+    ["apply_patch verification failed: no such lines", []],
+    ["exec command rejected by user", []],
+    ["Wall time: 4.9 seconds\naborted by user", []],
+    ["Declined", [event("mcp_tool_call_end", { call_id: "a", result: { Ok: { isError: true } } })]],
+  ])("%j is a failure with no exit code", async (output, events) => {
+    const items = [
+      { type: "function_call", call_id: "a", name: "act", arguments: "{}" },
+      { type: "function_call_output", call_id: "a", output },
+    ].map((payload) => ({ type: "response_item", payload }));
+    expect((await runIn(jsonLines([...opening, ...items, ...events]))).calls[0].isError).toBe(true);
   });
 
   test("a command that only an event shows is a flaw", async () => {

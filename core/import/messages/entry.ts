@@ -73,9 +73,9 @@ export function resultPart(
   };
 }
 
-/** An MCP server reports failure inside its result, and the OpenAI Agents SDK in a fixed sentence. */
+/** An MCP server reports failure inside its result, and the OpenAI Agents SDK in fixed sentences. */
 export function reportsFailure(text: string): boolean {
-  if (text.startsWith("An error occurred while running the tool")) return true;
+  if (/^(?:An error occurred while running the tool|Tool '[^']+' timed out after)/.test(text)) return true;
   // A capital is rare, and so much faster to look for.
   if (!text.includes("Error") || !text.includes("isError")) return false;
   return at(decoded(text), "isError") === true || /\bisError=True\)?\s*$/.test(text);

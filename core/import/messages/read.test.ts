@@ -381,6 +381,13 @@ test.each([
   expect(flaws).toEqual(["content was redacted"]);
 });
 
+test.each(["[Email]", "{email}"])("%s is a column or a template, and no placeholder", async (to) => {
+  const { flaws } = await runIn({
+    messages: [TASK, calling(["mail", "a", { to }]), result("a", "ok"), DONE],
+  });
+  expect(flaws).toBeUndefined();
+});
+
 test.each([{ done_reason: "length" }, { status: "incomplete" }])(
   "LangChain's %j is cut short",
   async (response_metadata) => {

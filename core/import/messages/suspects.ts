@@ -52,22 +52,38 @@ export function holdsOtherCalls(record: JsonObject, known: Pick<Call, "tool" | "
   // An export from a database has each column as text.
   const found = callsIn(record, [], decoded);
   if (found.length === 0 || known.length === 0) return found.length > 0;
-  const argumentsByTool = new Map<string, Set<string | undefined>>();
-  for (const { tool, args } of known)
-    argumentsByTool.set(tool, (argumentsByTool.get(tool) ?? new Set()).add(canonicalArguments(args)));
-  return found
-    .flat()
-    .filter(isObject)
-    .some((call) => {
-      const name = nameIn(call);
-      if (name === undefined) return false;
-      const args = decoded(at(call, "function", "arguments") ?? call.arguments ?? call.args ?? call.input);
-      const seen = argumentsByTool.get(name);
-      return !seen || (isObject(args) && !seen.has(canonicalJson(args)));
-    });
+  const byTool = Map.groupBy(known, ({ tool }) => tool);
+  const requests = new Set(known.map(({ tool, args }) => `${tool} ${canonicalArguments(args)}`));
+  return found.flat().some((call) => {
+    const name = nameIn(call);
+    if (name === undefined || !isObject(call)) return false;
+    const args = decoded(at(call, "function", "arguments") ?? call.arguments ?? call.args ?? call.input);
+    if (!isObject(args)) return !byTool.has(name);
+    if (requests.has(`${name} ${canonicalJson(args)}`)) return false;
+    return !byTool
+      .get(name)
+      ?.slice(0, FILLED_IN_WINDOW)
+      .some((asked) => isFilledIn(args, decoded(asked.args)));
+  });
+}
+
+/** Keeps the search linear. Past it, a copy with defaults is taken for another call, which is safe. */
+const FILLED_IN_WINDOW = 64;
+
+/** A log of what ran may have a tool's defaults beside what the model asked for. */
+function isFilledIn(ran: JsonObject, asked: Json | undefined): boolean {
+  return (
+    isObject(asked) &&
+    Object.keys(asked).every((key) => canonicalJson(asked[key]) === canonicalJson(ran[key]))
+  );
 }
 
 export const RESULTS_IN_TEXT = "tool results seem to be passed as plain text, with no calls recorded";
+
+/** The functions that a reply's code calls. */
+export function calledIn(text: string): string[] {
+  return text.match(/\b[a-z]\w{0,63}(?=\()/gi) ?? [];
+}
 
 /** Agents that act by writing code get their results back in the user's name. */
 export function textLooksLikeResult(text: string): boolean {

@@ -5,12 +5,13 @@ import { asksForTools, endsOnFinalCall, isNaturalStop, statusOfStop } from "../m
 import { decoded, isEmpty, isoTime, smallFields, sumOf, textOf, totalUsage } from "../values.ts";
 import { type Draft, draftsOf } from "./calls.ts";
 import { dialogueOf } from "./dialogue.ts";
-import { flawsOf, plainSpansOf, strangeToolSpan } from "./flaws.ts";
+import { flawsOf, strangeToolSpan } from "./flaws.ts";
 import { learnFromPrompts } from "./prompts.ts";
 import type { Span } from "./span.ts";
 import { type Reply, type Steps, stepsOf } from "./steps.ts";
 import { timelineOf } from "./timeline.ts";
 import { fact, isStep, type Node, treeOf } from "./tree.ts";
+import { unrecordedIn } from "./unrecorded.ts";
 
 /** The run that one trace's spans record, or undefined where they show no agent, as with a health check. */
 export function assembleTrace(spans: Span[]): { run: Run; vocabularies: string[] } | undefined {
@@ -33,7 +34,7 @@ export function assembleTrace(spans: Span[]): { run: Run; vocabularies: string[]
     ...labelsOf(nodes),
     ...totalsOf(steps.replies, nodes),
     status: statusOf(nodes, steps, drafts) ?? (endsOnFinalCall(timeline) ? "completed" : undefined),
-    plainSpans: plainSpansOf(nodes, drafts),
+    unrecorded: unrecordedIn(nodes, steps, drafts),
     flaws: flaws.size > 0 ? [...flaws] : undefined,
   };
   return {

@@ -124,6 +124,7 @@ function precedes({ node }: Reply, tool: ToolStep): boolean {
 function execute(request: Request, tool: ToolStep): void {
   request.execution = tool;
   request.id ??= tool.id;
+  request.server ??= tool.server;
   request.args = tool.isVague ? (request.args ?? tool.args) : tool.args;
   request.result = tool.result ?? request.result;
   request.isError ||= tool.isError;
@@ -139,13 +140,26 @@ function draftsFromSpans(tools: ToolStep[], replies: Reply[]): Draft[] {
   return tools.map((execution, index) => {
     for (let reply = replies[next]; reply && precedes(reply, execution); reply = replies[++next])
       latest.set(reply.scope, reply);
-    const { tool, id, args, result, isError, agent, scope, node } = execution;
+    const { tool, id, args, server, result, isError, agent, scope, node } = execution;
     const { start, span } = node;
     const reply = latest.get(scope);
     const running = busy.get(scope);
     const overlapping = running && start < running.until ? running.turn : `span ${index}`;
     const turn = reply?.node.kind === "model" ? `${reply.index}` : overlapping;
     busy.set(scope, { turn, until: Math.max(running?.until ?? 0, span.end ?? start) });
-    return { tool, id, args, result, isError, agent, turn, after: next - 1, start, end: span.end, execution };
+    return {
+      tool,
+      id,
+      args,
+      server,
+      result,
+      isError,
+      agent,
+      turn,
+      after: next - 1,
+      start,
+      end: span.end,
+      execution,
+    };
   });
 }

@@ -6,7 +6,7 @@ import { LOST_REQUEST, REDACTED } from "../transcript.ts";
 import { decoded, matches } from "../values.ts";
 import type { Draft } from "./calls.ts";
 import type { Steps } from "./steps.ts";
-import { fact, isStep, type Node } from "./tree.ts";
+import type { Node } from "./tree.ts";
 
 /** How many attributes, and how many events, the OpenTelemetry SDKs keep on a span unless told otherwise. */
 const DEFAULT_CAP = 128;
@@ -16,6 +16,9 @@ export function* flawsOf(nodes: Node[], steps: Steps, drafts: Draft[]): Generato
   if (nodes.some(lostContent))
     yield `a span dropped attributes or events, as happens past the cap of ${DEFAULT_CAP}`;
   if (hasLostSpans(nodes, steps)) yield "a span's parent is missing, so calls may be missing too";
+  const ids = new Set(nodes.map(({ span }) => span.id));
+  if (nodes.some(({ span }) => span.children?.some((id) => !ids.has(id))))
+    yield "the export lists steps that it does not hold, so calls may be missing";
   const strange = strangeToolSpan(nodes);
   if (strange)
     yield `the span "${strange.span.name?.slice(0, 60)}" looks like a tool call, but was not understood`;
@@ -93,27 +96,8 @@ export function strangeToolSpan(nodes: Node[]): Node | undefined {
   return unreadSpans(nodes).find(looksLikeTool);
 }
 
-/**
- * Some integrations log a tool as a plain span, which only its name gives away. One that a call accounts for is
- * left out, and so is one around a model call, which is a step of the agent.
- */
-export function plainSpansOf(nodes: Node[], drafts: Draft[]): string[] | undefined {
-  const around = new Set<Node | undefined>();
-  for (const node of nodes.toReversed()) if (isStep(node) || around.has(node)) around.add(node.parent);
-  const unrun = Map.groupBy(
-    drafts.filter(({ execution }) => !execution),
-    ({ tool }) => tool,
-  );
-  const names = unreadSpans(nodes)
-    .filter(
-      (node) =>
-        node.parent?.span.name !== node.span.name && !around.has(node) && fact(node, "input") !== undefined,
-    )
-    .flatMap(({ span: { name } }) => (name === undefined || unrun.get(name)?.pop() ? [] : name));
-  return names.length > 0 ? [...new Set(names)].sort() : undefined;
-}
-
-function unreadSpans(nodes: Node[]): Node[] {
+/** Those of no known kind that are neither within a tool call nor around one. */
+export function unreadSpans(nodes: Node[]): Node[] {
   const covered = new Set<Node | undefined>();
   for (const node of nodes)
     if (node.kind === "tool" || (node.parent && covered.has(node.parent))) covered.add(node);

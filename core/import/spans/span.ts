@@ -6,6 +6,8 @@ export interface Span {
   trace?: string;
   id?: string;
   parent?: string;
+  /** The ids of the spans below it, where a platform lists them. */
+  children?: string[];
   name?: string;
   /** Milliseconds since the epoch. */
   start?: number;
@@ -34,6 +36,8 @@ export interface Facts {
   /** Of the tool or the agent. */
   name?: string;
   callId?: string;
+  /** The MCP server that the tool is on. */
+  server?: string;
   /** A tool's arguments, or a prompt. */
   input?: Json;
   /** A tool's result, or a reply. */

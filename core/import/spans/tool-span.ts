@@ -2,7 +2,7 @@ import { isObject, type Json } from "../../json/exact.ts";
 import { argumentText, holdsMask, isMasked } from "../arguments.ts";
 import { type ResultPart, reportsFailure, resultText } from "../messages/entry.ts";
 import { isMessage, readMessage } from "../messages/read.ts";
-import { decoded, isEmpty } from "../values.ts";
+import { at, decoded, isEmpty, listOf } from "../values.ts";
 import { parsePython } from "./python.ts";
 import { fact, type Node } from "./tree.ts";
 
@@ -11,6 +11,7 @@ export interface Execution {
   tool: string;
   id?: string;
   args?: string;
+  server?: string;
   /** The arguments are positional, empty, masked or not JSON, so the model's request tells them better. */
   isVague: boolean;
   result?: string;
@@ -26,6 +27,7 @@ export function executionOf(node: Node): Execution {
   return {
     tool: fact(node, "name") ?? node.span.name?.replace(DECORATION, "") ?? "",
     id: id === "<not specified>" ? undefined : id,
+    server: fact(node, "server"),
     ...argumentsOf(fact(node, "input")),
     result: message?.text ?? (output === undefined ? undefined : resultText(output)),
     isError:
@@ -58,9 +60,11 @@ function standsIn(args: string): boolean {
   return holdsMask(args) || /["']<[A-Za-z_][^"'<>]{0,200}>["']/.test(args);
 }
 
-/** LangChain records the message that it made of the result. */
+/** LangChain records the message that it made of the result, perhaps as its `output`, or within a command. */
 function toolMessageIn(output: Json | undefined): ResultPart | undefined {
-  const value = decoded(output);
+  const whole = decoded(output);
+  const inner = at(whole, "output") ?? whole;
+  const value = isMessage(whole) ? whole : (listOf(at(inner, "update", "messages")).at(-1) ?? inner);
   const isToolMessage = isMessage(value) && (value.role === "tool" || value.type === "tool" || value.lc);
   return isToolMessage ? readMessage(value).parts.find((part) => part.kind === "result") : undefined;
 }
