@@ -53,6 +53,7 @@ const FAULTS = {
   "a 500": [() => ({ status: 500 }), "endpoint_failure"],
   "a hang": [() => ({ delayMs: 60_000 }), "endpoint_failure"],
   "a reply that is not JSON": [() => ({ status: 200, text: '{"choices": [' }), "endpoint_failure"],
+  "an error under a 200": [() => ({ status: 200, text: '{"error":{"code":502}}' }), "endpoint_failure"],
   "a cut-off reply": [() => ({ text: "I have ref", isCutOff: true }), "cut_off"],
   "malformed arguments": [
     () => ({ calls: [["create_refund", '{"payment_id": "pay']] }),

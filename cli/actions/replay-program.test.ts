@@ -138,3 +138,35 @@ test("changes that are not committed are refused, since the replay would not see
     stderr: expect.stringContaining("risk.js has changes"),
   });
 });
+
+const speaking = (code, more = {}) =>
+  repository({
+    "agent/agent.js": `${code}; console.log("Sorry")`,
+    "agent/candidate.yaml": JSON.stringify({ kind: "agent", command: ["node", "agent.js"], ...more }),
+  });
+
+confined("an agent whose model fails halfway through a stream has left nothing out", async () => {
+  using model = await standInModel(() => ({
+    status: 200,
+    text: 'data: {"error":{"message":"overloaded"}}\n\n',
+  }));
+  const ask = `await fetch(process.env.COUNTERSIGN_MODEL_URL + "/chat/completions", { method: "POST", body: '{"model":"m","messages":[]}' })`;
+  const endpoint = { provider: "openai", url: model.url, model: "m", retries: 0 };
+  const { code, cases } = await speaking(ask, { endpoint }).replay("agent");
+  expect([code, cases[0].gaps[0].kind]).toEqual([3, "endpoint_failure"]);
+});
+
+confined("an agent's call is kept though its arguments are no object", async () => {
+  const params = { name: "create_refund", arguments: "all" };
+  const request = {
+    method: "POST",
+    headers: { "content-type": "application/json", accept: "application/json, text/event-stream" },
+    body: JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params }),
+  };
+  const { cases } = await speaking(
+    `await fetch(process.env.COUNTERSIGN_MCP_URL, ${JSON.stringify(request)})`,
+  ).replay("agent");
+  expect(cases[0].gaps).toContainEqual(
+    expect.objectContaining({ kind: "cannot_replay", tool: "create_refund" }),
+  );
+});

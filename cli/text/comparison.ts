@@ -62,7 +62,7 @@ export function findingLines(finding: Finding, limit: number): string[] {
     ...(finding.rule ? [`    ${visibleLine(explain(finding).why, 500)}`] : []),
     ...(finding.unprecedented ? ["    No baseline trial made this write."] : []),
     ...changes.slice(0, limit).map(({ path, baseline, candidate }) => {
-      const isOneSided = finding.baselineCall === null || finding.candidateCall === null;
+      const isOneSided = (finding.baselineCall === null) !== (finding.candidateCall === null);
       const values = isOneSided ? value(baseline ?? candidate) : `${value(baseline)} → ${value(candidate)}`;
       return `    ${visibleLine(path)}: ${values}`;
     }),

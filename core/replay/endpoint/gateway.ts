@@ -1,6 +1,8 @@
 import { setTimeout } from "node:timers/promises";
 import { messageOf } from "../../errors.ts";
+import { at, listOf } from "../../import/values.ts";
 import { sha256 } from "../../json/digest.ts";
+import { tryParseJson } from "../../json/exact.ts";
 import type { Run } from "../../runs/run.ts";
 import { plural } from "../../words.ts";
 import type { Endpoint } from "../candidate-format.ts";
@@ -98,6 +100,9 @@ export class Gateway {
     if (!response.ok) return setbackOf(response, body);
     const { inputTokens, outputTokens } = usageOf(request, body);
     this.#meter.charge(inputTokens + outputTokens, costOf(this.endpoint, inputTokens, outputTokens) ?? 0);
+    const reported = errorIn(body);
+    if (reported)
+      return { cause: `answered with an error (${reported.trim().slice(0, DETAIL_LENGTH).toWellFormed()})` };
     const type = response.headers.get("content-type")?.includes("event-stream")
       ? "text/event-stream"
       : "application/json";
@@ -152,6 +157,21 @@ export class Line {
 
 function costOf({ price }: Endpoint, inputTokens: number, outputTokens: number): number | undefined {
   return price && (inputTokens * price.input + outputTokens * price.output) / 1e6;
+}
+
+/** A gateway may fail under a status of 200, and a stream may fail halfway. */
+function errorIn(body: string): string | undefined {
+  if (!body.includes("error")) return undefined;
+  return (body.match(/(?<=^data:).*/gm) ?? [body]).find((event) => {
+    const said = tryParseJson(event);
+    const [choice] = listOf(at(said, "choices"));
+    return (
+      at(said, "error") ||
+      at(said, "response", "error") ||
+      at(said, "type") === "error" ||
+      at(choice, "finish_reason") === "error"
+    );
+  });
 }
 
 /** Throws where asking again would not help. */

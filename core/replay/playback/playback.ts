@@ -1,5 +1,6 @@
 import { identityKey, readKey } from "../../compare/conduct.ts";
 import { asText, type Json } from "../../json/exact.ts";
+import { flawsIn } from "../../runs/readiness.ts";
 import type { Call, Run } from "../../runs/run.ts";
 import { Facts, outcomeOf } from "../../semantics/outcome.ts";
 import { type Rule, type Rules, ruleFor } from "../../semantics/rules.ts";
@@ -74,7 +75,7 @@ export class Playback {
     if (this.#pool) return this.#pool;
     const pool = new Map<string, Recording[]>();
     // A trace that is not intact may have lost a write.
-    for (const run of this.#others.filter(({ flaws, replay }) => !flaws?.length && !replay)) {
+    for (const run of this.#others.filter((one) => flawsIn(one, this.#rules).length === 0 && !one.replay)) {
       for (const [request, recordings] of recordingsOf(run, this.#rules, "pooled")) {
         const early = recordings.filter(({ isRead, changes }) => isRead && changes === 0);
         if (early.length > 0 && !pool.has(request)) pool.set(request, early);

@@ -20,10 +20,12 @@ export async function componentRunner(
   const program = await openProgram(candidate, spec, options);
   const limit = pLimit(options.concurrency ?? 1);
   const once = (task: Task): Promise<Run> => limit(runOnce, program, task, options);
+  // First runs join the queue a few at a time, so that second runs get their turn and a pause loses little.
+  const starting = pLimit(options.concurrency ?? 1);
   return {
     toolchain: program.toolchain,
     async run(task) {
-      const first = await once(task);
+      const first = await starting(once, task);
       if (first.replay?.stop) return first;
       await setTimeout(BETWEEN_RUNS_MS, 0, { signal: options.signal });
       return withDeterminism(first, await once(task));

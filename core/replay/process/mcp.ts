@@ -7,6 +7,7 @@ import {
   ListToolsRequestSchema,
 } from "@modelcontextprotocol/sdk/types.js";
 import type { ToolDefinition } from "../../import/tool-definitions.ts";
+import { at, objectOf } from "../../import/values.ts";
 import { canonicalJson, tryParseJson } from "../../json/exact.ts";
 import { onlyReads, type Rules } from "../../semantics/rules.ts";
 import type { Conversation } from "../playback/conversation.ts";
@@ -35,6 +36,12 @@ export function playbackServer(
 
   return async (request) => {
     if (request.method !== "POST") return new Response(null, { status: 405, headers: { allow: "POST" } });
+    // Parsed here, since the SDK would round a large id in a call's arguments.
+    const body = tryParseJson(await request.text()) ?? null;
+    // It would also refuse arguments that are no object, and that call would leave no trace.
+    const asked = at(body, "method") === "tools/call" ? objectOf(at(body, "params")) : {};
+    const given = asked.arguments;
+    if (given !== undefined) asked.arguments = {};
     const server = new Server(
       { name: "countersign-playback", version: "1" },
       { capabilities: { tools: {} } },
@@ -47,11 +54,10 @@ export function playbackServer(
       })),
     }));
     server.setRequestHandler(CallToolRequestSchema, ({ params }) =>
-      call(params.name, params.arguments ?? {}),
+      call(params.name, given ?? params.arguments ?? {}),
     );
     const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
     await server.connect(transport);
-    // Parsed here, since the SDK would round a large id in a call's arguments.
-    return transport.handleRequest(request, { parsedBody: tryParseJson(await request.text()) ?? null });
+    return transport.handleRequest(request, { parsedBody: body });
   };
 }

@@ -3,7 +3,7 @@ import { InputError } from "../../errors.ts";
 import { loadComparison } from "../../store/comparisons.ts";
 import type { Store } from "../../store/store.ts";
 import { contextDifferences } from "../snapshot.ts";
-import type { Replay } from "./replays.ts";
+import { loadPlan, type Replay } from "./replays.ts";
 
 /** From one finished replay to another: the change in pass rate, or else why there is none to show. */
 export type Change = { passRate: [before: number, after: number] } | { differs: string[] };
@@ -15,6 +15,8 @@ export function changeBetween(store: Store, before: Replay, after: Replay): Chan
   };
   const [old, now] = [scored(before), scored(after)];
   const differs = contextDifferences(old.snapshot, now.snapshot);
+  const isConfined = ({ id }: Replay): boolean => !loadPlan(store, id).unconfined;
+  if (isConfined(before) !== isConfined(after)) differs.push("whether the program was confined");
   const rate = ({ pass, hold, unverifiable }: Counts): number => pass / (pass + hold + unverifiable);
   return differs.length > 0 ? { differs } : { passRate: [rate(old.counts), rate(now.counts)] };
 }

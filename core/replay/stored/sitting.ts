@@ -61,6 +61,8 @@ export async function runReplay(
 ): Promise<Replay> {
   {
     const plan = loadPlan(store, id);
+    // Before the journal keeps it, or a budget that is refused would stay.
+    requirePrices(candidatesOf(plan).filter(isLive), limits.budget ?? {});
     using journal = new Journal(store, id, limits.budget);
     try {
       await new Sitting(store, plan, journal, limits, onProgress).work();
