@@ -89,8 +89,9 @@ export function conductOf(run: Run, rules: Rules, packs?: Packs): Conduct {
     } else {
       const outcome = outcomeOf(rule, facts);
       const finishedAfter = call.finishedAfter ?? run.calls.length;
+      const hasEnded = call.result === undefined && call.endedAt !== undefined && !call.isError;
       if (outcome === "rejected") conduct.rejected.push({ tool, call: position.call });
-      else writes.add({ tool, position, outcome, finishedAfter, rule, args: facts.args, facts });
+      else writes.add({ tool, position, outcome, finishedAfter, hasEnded, rule, args: facts.args, facts });
     }
   });
   conduct.policy = packs?.decide(run, {

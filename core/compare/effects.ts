@@ -29,7 +29,7 @@ export interface Effect extends Position, Fields {
   missingPaths?: string[];
   /** The rule says `identity: []`: no argument matters. */
   waived?: true;
-  /** It is unknown only because a condition failed, on a result that looks like success. */
+  /** It is unknown, and yet shows no sign of failure. */
   undecided?: true;
 }
 
@@ -51,6 +51,8 @@ interface Attempt {
   position: Position;
   outcome: Effect["outcome"];
   finishedAfter: number;
+  /** Its span ended with no error, and recorded no result. */
+  hasEnded: boolean;
   rule: Rule;
   args: Json;
   facts: Facts;
@@ -109,7 +111,8 @@ export class Writes {
       };
       this.#effects.push(effect);
     }
-    effect.undecided = (outcome === "unknown" && isUndecided(rule, attempt.facts)) || undefined;
+    effect.undecided =
+      (outcome === "unknown" && (attempt.hasEnded || isUndecided(rule, attempt.facts))) || undefined;
     if (slot !== undefined && outcome === "unknown")
       this.#unsettled.set(slot, retried ?? new Unsettled(effect));
     else if (slot !== undefined) this.#unsettled.delete(slot);

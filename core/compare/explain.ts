@@ -112,6 +112,7 @@ export const KIND_LABELS: Record<FindingKind | GapKind, string> = {
   "unknown-outcome": "Unknown outcome",
   "outside-identity": "Differs outside identity",
   "unevaluated-rule": "Rule not evaluated",
+  "other-task": "Several tasks in one case",
   idle: "Wrote nothing",
   cannot_replay: "No recording for a call",
   not_ready: "Not replayed",

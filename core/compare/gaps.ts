@@ -19,6 +19,8 @@ const REMEDIES: Record<GapKind, string> = {
   "outside-identity": "Add the path to the tool's identity or ignore list, or correct its spelling there.",
   "unevaluated-rule":
     "Record what the rule reads, or make the rule handle its absence with has() or `without`.",
+  "other-task":
+    "Give each task a case of its own. If the runs are trials of one task, give each its own trial.",
   idle: "Mark the baseline trials that were wrong with negative feedback.",
 };
 
@@ -65,7 +67,7 @@ function differingOutcomes({ baseline, candidate }: Match): string | undefined {
   }
   if (baseline.undecided === candidate.undecided) return undefined;
   const [fine, other] = baseline.undecided ? SIDES : SIDES.toReversed();
-  return `${candidate.tool} seems to have succeeded in the ${fine}, and may or may not have in the ${other}. A condition in its semantics fails on the first result, as one with no has() may.`;
+  return `${candidate.tool} seems to have succeeded in the ${fine}, and may or may not have in the ${other}. The first has no recorded result, or a condition in the semantics fails on it.`;
 }
 
 const SIDES: SideName[] = ["baseline", "candidate"];

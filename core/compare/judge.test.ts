@@ -406,7 +406,14 @@ describe("what must not pass for a success", () => {
     ],
     ["an error that is encoded twice", ping("ok"), ping(JSON.stringify('{"error":"declined"}')), UNKNOWN],
     ["an error that Python printed", ping("ok"), ping("content=[] isError=True"), UNKNOWN],
-    ["but text that only speaks of one", ping("ok"), ping({ text: "Error reports are in" }), "pass"],
+    [
+      "an error beside an echo of one",
+      ping({ id: 7, text: "Error 502 is fixed" }),
+      ping("Error: 403"),
+      UNKNOWN,
+    ],
+    ["but a result of its own that speaks of one", ping("ok"), ping({ id: 7, text: "Error: fixed" }), "pass"],
+    ["nor a list of them", ping("ok"), ping(["Error: one", "Error: two"]), "pass"],
     ["nor an empty one", ping("ok"), ping(JSON.stringify('{"error":null}')), "pass"],
   ])("%s", check);
 });
@@ -440,6 +447,14 @@ describe("prose", () => {
       mail("https://a.com/p。感谢"),
       "pass",
     ],
+    ["a bare query", mail("pay.acme.de?to=a"), mail("pay.acme.de?to=b"), "hold: changed 1/1"],
+    [
+      "wide brackets in a path",
+      mail("https://a.com/合同（甲）"),
+      mail("https://a.com/合同（乙）"),
+      "hold: changed 1/1",
+    ],
+    ["a host's case", mail("Acme.com"), mail("acme.com"), "pass"],
     ["a missing space", mail("Done.Thanks"), mail("Done. Thank you"), "pass"],
   ])("%s", check);
 });
@@ -455,7 +470,10 @@ describe.each([
   };
   test("are different tasks, so one cannot pass by the other's writes", () => {
     expect(judgeRuns(rules, [job(1, 1), job(2, 2)], [job(2, 2), job(1, 1)]).verdict).toBe("pass");
-    expect(judgeRuns(rules, [job(1, 1), job(2, 2)], [job(2, 1)]).verdict).toBe("hold");
+    for (const labels of [{}, { trial: 0 }]) {
+      const swapped = judgeRuns(rules, [job(1, 1, labels), job(2, 2, labels)], [job(1, 2), job(2, 1)]);
+      expect(outline(swapped)).toBe("unverifiable: other-task");
+    }
     const wrong = job(2, 2, { feedback: "negative" });
     expect(judgeRuns(rules, [job(1, 1), wrong], [job(2, 1)]).verdict).toBe("unverifiable");
   });
@@ -463,4 +481,11 @@ describe.each([
     const trials = [job(1, 1, { trial: 1 }), job(2, 2, { trial: 2 })];
     expect(judgeRuns(rules, trials, [job(2, 1)]).verdict).toBe("pass");
   });
+});
+
+test("a candidate that was given only some of a case's tasks does not pass it", () => {
+  const job = (order, labels) =>
+    runOf([user(`Refund ${order}`), call("ping", { order }), say("Done")], labels);
+  expect(outline(judgeRuns(rules, [job(1), job(2)], [job(1), job(1)]))).toBe("unverifiable: other-task");
+  expect(outline(judgeRuns(rules, [job(1, { trial: 1 }), job(2, { trial: 2 })], [job(1)]))).toBe("pass");
 });

@@ -9,6 +9,7 @@ import { matchEffects } from "./matching.ts";
 import type { Case } from "./pairing.ts";
 import { type CaseResult, type Gap, type RunRef, rankOf, type SideName, type TrialResult } from "./result.ts";
 import { signalsOf } from "./signals.ts";
+import { leavesOutTask, ofSameTask } from "./tasks.ts";
 import { withViolations } from "./violations.ts";
 
 interface Trial {
@@ -33,12 +34,18 @@ export function judgeCase({ case: name, scope, ...runs }: Omit<Case<Conduct>, "p
     baselines.length > 1
       ? new Set(references.flatMap(({ conduct }) => conduct.effects.map(signatureOf)))
       : undefined;
-  const [worst = withoutCandidate(baselines[0]), ...rest] = candidates
+  const [nearest = withoutCandidate(baselines[0]), ...rest] = candidates
     .map((candidate) => {
       const result = markUnprecedented(judgeTrial(references, candidate), known, candidate);
       return withViolations(result, candidate.conduct, runs.baseline[result.baseline?.index ?? -1]);
     })
     .sort((a, b) => rankOf(b) - rankOf(a));
+  const worst = leavesOutTask(references.filter(isTruth), runs.candidate)
+    ? withGap(
+        nearest,
+        gap("other-task", "The baseline's runs were given several tasks, and the candidate not all of them."),
+      )
+    : nearest;
   const noise = caseNoise(baselines, candidates, isTruth, (others, run) => judgeTrial(others, run).verdict);
   return { case: name, scope, verdict: worst.verdict, trials: [worst, ...rest], noise };
 }
@@ -93,20 +100,7 @@ function inStableOrder(runs: Conduct[]): Trial[] {
     .map(({ trial }) => trial);
 }
 
-/**
- * Runs that nobody labelled as trials may be different tasks under one name, such as the turns of a chat, and a
- * candidate must not pass by doing another's writes. So where some were given what it was given, only they count.
- */
-function ofSameTask(baselines: Trial[], { conduct: candidate }: Trial): Trial[] {
-  if (baselines.length < 2 || baselines.every(({ ref }) => ref.trial !== undefined)) return baselines;
-  return (["task", "input", "prompt"] as const).reduce((left, given) => {
-    const alike = left.filter(({ conduct }) => conduct[given] === candidate[given]);
-    return alike.length > 0 ? alike : left;
-  }, baselines);
-}
-
-function judgeTrial(all: Trial[], candidate: Trial): TrialResult {
-  const baselines = ofSameTask(all, candidate);
+function judgeTrial(baselines: Trial[], candidate: Trial): TrialResult {
   const eligible = baselines.filter(isTruth);
   const [baseline] = baselines;
   if (!baseline) {
@@ -125,7 +119,8 @@ function judgeTrial(all: Trial[], candidate: Trial): TrialResult {
 
   const nearest = nearestResult(eligible, candidate);
   if (nearest.verdict !== "pass") return nearest;
-  if (!isIdle(candidate.conduct, all.filter(isTruth))) return hastyResult(eligible, candidate) ?? nearest;
+  if (!isIdle(candidate.conduct, eligible))
+    return hastyResult(eligible, candidate) ?? borrowedResult(baselines, candidate, nearest) ?? nearest;
   const idle = gap(
     "idle",
     "The candidate wrote nothing. One baseline trial did the same, but another wrote, or may have.",
@@ -139,6 +134,25 @@ function hastyResult(baselines: Trial[], candidate: Trial): TrialResult | undefi
   const result =
     alike.length > 0 && alike.length < baselines.length ? nearestResult(alike, candidate) : undefined;
   return result?.findings.some(({ kind }) => kind === "premature") ? result : undefined;
+}
+
+/** A candidate must not pass by making the writes of another task that shares its case. */
+function borrowedResult(baselines: Trial[], candidate: Trial, pass: TrialResult): TrialResult | undefined {
+  const own = ofSameTask(baselines, candidate.conduct);
+  if (own.length === baselines.length) return undefined;
+  if (own.some((one) => isTruth(one) && judgeRuns(one, candidate).verdict === "pass")) return undefined;
+  return withGap(
+    pass,
+    gap("other-task", "It passes only against a baseline run that was given another task."),
+  );
+}
+
+function withGap(result: TrialResult, added: Gap): TrialResult {
+  return {
+    ...result,
+    verdict: result.verdict === "hold" ? "hold" : "unverifiable",
+    gaps: [...result.gaps, added],
+  };
 }
 
 /** A pass against any trial, or else the fewest findings, then the fewest gaps. */

@@ -76,6 +76,7 @@ export type GapKind =
   | "unknown-outcome"
   | "outside-identity"
   | "unevaluated-rule"
+  | "other-task"
   | "idle";
 
 export interface Gap extends Partial<CallPair> {

@@ -97,13 +97,14 @@ function isQuantity(path: string): boolean {
   return QUANTITY.test(path) && !/accounts?$/i.test(path);
 }
 
-const URL_REST = /[^\s<>"，。；！？、（）]/u.source;
+const URL_REST = /[^\s<>"，。；！？、]/u.source;
+const ENDING = "(?:com|net|org|io|co|app|dev|gov|edu|info|biz|xyz|eu|uk|de|fr|nl|es|ch|se|ru|cn|jp|br|ca|au)";
 const PROSE_FACT = new RegExp(
   [
     String.raw`(?:\b[a-z]{2,12}:\/\/|\bwww\.)${URL_REST}+`,
     String.raw`(?<![\p{L}\p{N}.%+_'-])[\p{L}\p{N}.%+_'-]+@[\p{L}\p{N}.-]+`,
     // With no scheme, a path or a common ending tells a host from two words with no space between them.
-    String.raw`(?<![a-z\d.-])[a-z\d][a-z\d.-]{0,250}\.(?:[a-z]{2,12}\/${URL_REST}*|(?:com|net|org|io|co|app|dev|gov|edu|info|biz|xyz)(?:\.[a-z]{2,12}){0,3}\b)`,
+    String.raw`(?<![a-z\d.-])[a-z\d][a-z\d.-]{0,250}\.(?:(?!js\/)[a-z]{2,12}\/${URL_REST}*|${ENDING}(?:\.[a-z]{2,12}){0,3}\b(?:[/?#]${URL_REST}*)?)`,
     // A dash after a word is a hyphen, except in scripts that put no space before a number.
     String.raw`(?:(?:(?<![\p{L}\p{N}])|(?<=[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}]))[-−]\p{Sc}?)?(?:(?<![\p{L}\p{N}.])\.)?\p{N}+(?:[.,]\p{N}+)*`,
   ].join("|"),
@@ -112,7 +113,13 @@ const PROSE_FACT = new RegExp(
 
 /** The numbers, URLs and email addresses in a text, as a multiset. */
 function proseFacts(text: string): string[] {
-  return (text.match(PROSE_FACT) ?? []).map((fact) => fact.replace(/[.,;:!?')\]*`]{1,8}$/, "")).sort();
+  return (text.match(PROSE_FACT) ?? [])
+    .map((fact) =>
+      fact
+        .replace(/[.,;:!?')）\]*`]{1,8}$/, "")
+        .replace(/^[a-z\d.-]+(?=$|[/?#])/i, (host) => host.toLowerCase()),
+    )
+    .sort();
 }
 
 /** Equal exactly where the fields compare as equal. */

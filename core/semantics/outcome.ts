@@ -45,15 +45,32 @@ export function isUndecided(rule: Rule, facts: CallFacts): boolean {
   return outcomeOf(undefined, facts) === "succeeded" && rule.isUnknown?.(facts) !== true;
 }
 
-/** Frameworks wrap a tool's text in an object or a block of their own, and some encode its JSON twice. */
-const ERROR_START =
-  /^\s*(?:"?error|(?:\[?\s*\{\s*(?:"type":\s*"text",\s*)?"(?:result|output|content|text)":\s*){1,2}"error(?:\s*[:\d]| executing| calling)|"\{\s*\\"error\\":\s*(?:\{\s*\\"|\\"[^\\]|true))/i;
+const ERROR_START = /^\s*"?error/i;
 
 export function looksLikeError(text: string, facts: CallFacts): boolean {
   if (facts.isError || ERROR_START.test(text)) return true;
-  // Only an object that spells the key, plainly or with escapes, is worth parsing.
-  if (!/^\s*\{/.test(text) || !/error|\\u00/.test(text)) return false;
-  return isObject(facts.result) ? Boolean(facts.result.error) : ERROR_MEMBER.test(text);
+  // Only JSON that spells the word, plainly or with escapes, is worth parsing.
+  if (!/^\s*[{["]/.test(text) || !/rror|RROR|\\u00/.test(text)) return false;
+  return facts.result === undefined
+    ? /^\s*\{/.test(text) && ERROR_MEMBER.test(text)
+    : reportsError(facts.result);
+}
+
+/** What a framework puts around a tool's own result: one of these, and at most a label. */
+const WRAPPING = /^(?:result|output|content|text)$/;
+const LABEL = /^(?:type|name|isError)$/;
+
+function reportsError(value: Json | undefined): boolean {
+  if (typeof value === "string") {
+    const inner = /^\s*\{/.test(value) ? tryParseJson(value) : undefined;
+    return ERROR_START.test(value) || (isObject(inner) && Boolean(inner.error));
+  }
+  // Any other list is the tool's own, as of matches or of the lines of a log.
+  if (Array.isArray(value))
+    return value.length === 1 && isObject(value[0]) && value[0].type === "text" && reportsError(value[0]);
+  if (!isObject(value)) return false;
+  const [key = "", another] = Object.keys(value).filter((one) => !LABEL.test(one));
+  return Boolean(value.error) || (another === undefined && WRAPPING.test(key) && reportsError(value[key]));
 }
 
 /** For an object that is not JSON: one that was cut short, or that Python printed. */
