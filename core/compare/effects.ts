@@ -84,13 +84,15 @@ export class Writes {
     const slot = key !== undefined || rule.idempotent ? `${signature}\0${key}` : undefined;
     const targets = targetsOf(args, rule, this.created);
     const retried = slot === undefined ? undefined : this.#unsettled.get(slot);
-    let effect = retried?.effect;
-    if (effect) {
+    let effect: Effect;
+    if (retried) {
+      ({ effect } = retried);
       effect.retries.push(position.call);
       effect.outcome = outcome;
       effect.finishedAfter = Math.max(effect.finishedAfter, finishedAfter);
-      retried?.add(fields.others, targets);
+      retried.add(fields.others, targets);
     } else {
+      // Spelt out, since spreading two objects into this one was most of the cost of a write.
       effect = {
         tool,
         variant: rule.variant,

@@ -42,7 +42,7 @@ export class Transcript {
   add(entry: Entry, context: Context = {}): void {
     this.shape ??= entry.shape;
     const turn = entry.role === "assistant" ? this.#beginReply(entry, context) : this.#turns;
-    const text = textIn(entry.shape ? firstStepOf(entry, 0) : entry);
+    const text = stepText(entry, 0);
     // What a user says beside a result comes after it, and what a model says beside a call comes before.
     if (entry.role === "assistant" && (text !== "" || isBlankReply(entry, context)))
       this.#say(entry, text, context);
@@ -52,7 +52,7 @@ export class Transcript {
       if (part.kind === "call") this.#call(part, turn, context);
       else if (part.kind === "result") this.#result(part, context);
       else if (part.kind === "flaw") this.flaw(part.cause);
-      else if (part.kind === "step") this.#step(turn, textIn(firstStepOf(entry, next)), context);
+      else if (part.kind === "step") this.#step(turn, stepText(entry, next), context);
     }
     if (entry.role !== "assistant" && (text !== "" || isBlankPrompt(entry))) this.#say(entry, text, context);
     this.#previous = entry;
@@ -149,10 +149,11 @@ export function checkCallCount(count: number): void {
   }
 }
 
-function firstStepOf({ parts }: Entry, from: number): Pick<Entry, "parts"> {
+/** What is said from one part until the next step, which in most entries is all of it. */
+function stepText({ parts }: Entry, from: number): string {
   let end = from;
   while (end < parts.length && parts[end]?.kind !== "step") end++;
-  return { parts: parts.slice(from, end) };
+  return textIn({ parts: from === 0 && end === parts.length ? parts : parts.slice(from, end) });
 }
 
 /** An empty answer is still an answer, unlike the piece of a reply that held only its reasoning. */

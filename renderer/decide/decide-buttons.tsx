@@ -40,14 +40,16 @@ export function DecideButtons({
   const [isAccepting, setAccepting] = useState(false);
   const [, navigate] = useLocation();
   const [one, param] = [api.comparisons[":id"], { id }];
+  const takeBack = async (): Promise<void> => {
+    const undone = canUndo ? { id, selector, href: undefined } : last;
+    if (undone?.id !== id) return;
+    last = undefined;
+    const json = { selector: { ...undone.selector, undecided: undefined, latest: true } };
+    await body(one.undo.$post({ param, json }));
+    if (undone.href) navigate(undone.href, { replace: true });
+  };
   const change = useChange(async (decision: Acceptance | undefined) => {
-    if (!decision) {
-      const undone = canUndo ? { selector, href: undefined } : last;
-      const json = { selector: { ...undone?.selector, undecided: undefined, latest: true } };
-      await body(one.undo.$post({ param, json }));
-      last = undefined;
-      return void (undone?.href && navigate(undone.href, { replace: true }));
-    }
+    if (!decision) return takeBack();
     const href = location.pathname + location.search;
     await body(one.decisions.$post({ param, json: { selector, ...decision } }));
     last = { id, selector, href };
@@ -69,7 +71,7 @@ export function DecideButtons({
   const undo = {
     name: "Undo the last decision",
     key: "u",
-    run: () => (canUndo || last?.id === id) && change.mutate(undefined),
+    run: () => change.mutate(undefined),
   };
   useCommands([!whyNot && accept, !whyNot && !isGap && regression, undo]);
   return (
