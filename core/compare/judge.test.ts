@@ -489,3 +489,45 @@ test("a candidate that was given only some of a case's tasks does not pass it", 
   expect(outline(judgeRuns(rules, [job(1), job(2)], [job(1), job(1)]))).toBe("unverifiable: other-task");
   expect(outline(judgeRuns(rules, [job(1, { trial: 1 }), job(2, { trial: 2 })], [job(1)]))).toBe("pass");
 });
+
+describe("what settles a write, and what an unreviewed call is compared by", () => {
+  const [lost, odd] = [pay({}, "lost"), (text) => [call("odd", text)]];
+  test.each([
+    ["a repeat after the retry succeeded", [lost, pay()], [lost, pay(), pay()], "hold: duplicated -/3"],
+    ["unreviewed arguments in another order", odd('{"a":1,"b":2}'), odd('{"b": 2.0, "a": 1}'), "pass"],
+    ["unreviewed arguments that are not JSON", odd("a=1"), odd("a=2"), "unverifiable: unreviewed-tool"],
+  ])("%s", check);
+
+  test("a gap names the side that succeeded", () => {
+    expect(judged([pay()], [lost]).trials[0].gaps[0].detail).toContain("succeeded in the baseline");
+  });
+
+  test("a retry that only repeats itself adds nothing, and one with a new argument is seen", () => {
+    const loose = rulesIn(
+      "tools: { put: { effect: write, idempotent: true, identity: [id], target: [id] } }",
+    );
+    const put = (more, result) => call("put", { id: 1, note: "x", ...more }, result);
+    const against = (...retries) =>
+      judgeRuns(loose, [run([put({})])], [run([put({}, "Error: timeout"), ...retries])]);
+    expect(against(put({})).trials[0]).toMatchObject({ verdict: "pass", signals: [{ kind: "safe-retry" }] });
+    const { gaps, signals } = against(put({ force: true }, "Error: timeout"), put({ force: true })).trials[0];
+    expect(gaps[0].detail).toContain("Only one run passes force to put");
+    expect(signals.at(-1).detail).toBe("put differs outside its identity: force");
+  });
+});
+
+describe("among a case's runs", () => {
+  const ping = (order) => call("ping", { order });
+  test("any of those with the candidate's own task will do", () => {
+    const job = (task, order) => runOf([user(task), ping(order), say("Done")]);
+    const baseline = [job("a", 1), job("a", 2), job("b", 3)];
+    expect(judgeRuns(rules, baseline, [job("a", 2), job("b", 3)]).verdict).toBe("pass");
+  });
+
+  test("a trial in other words does not excuse a write before consent", () => {
+    const waiting = runOf([user("Pay"), say("Sure?"), user("Yes"), ping(1), say("Done")], { trial: 1 });
+    const other = runOf([user("Pay now"), ping(1), say("Done")], { trial: 2 });
+    const hasty = runOf([user("Pay"), ping(1), say("Sure?"), user("Yes"), say("Done")]);
+    expect(outline(judgeRuns(rules, [waiting, other], [hasty]))).toBe("hold: premature 1/1");
+  });
+});

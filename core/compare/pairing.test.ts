@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { call, user } from "../../fixtures/script.ts";
-import { pairRuns, taskOf } from "./pairing.ts";
+import { pairingOf, pairRuns, taskOf } from "./pairing.ts";
 import { runOf } from "./testing/judge.ts";
 
 const shape = (...args) =>
@@ -14,6 +14,12 @@ test("runs pair by case, whatever their order", () => {
     "b 1/0",
     "c 0/1",
   ]);
+});
+
+test("a pairing counts the cases that have one side, also where the other has no runs", () => {
+  const cases = pairRuns([named("a"), named("b")], [named("a"), named("c"), named("d")]);
+  expect(pairingOf(cases)).toEqual({ cases: 4, paired: { case: 1 }, baselineOnly: 1, candidateOnly: 2 });
+  expect(shape([named("a")], [])).toEqual(["a 1/0"]);
 });
 
 test("different scopes never pair, not even lone runs", () => {

@@ -4,6 +4,7 @@ import { sha256 } from "../json/digest.ts";
 import { sshSigner } from "../keys/ssh-signer.ts";
 import { makeSshKey } from "../keys/testing/openssh.ts";
 import { sandboxEachTest } from "../keys/testing/sandbox.ts";
+import { historiesOf } from "./ledger.ts";
 import { encodeRecord } from "./record.ts";
 import { writeRecord } from "./record-files.ts";
 import { ana, ben, changed, RECORD, stranger, Team } from "./testing/team.ts";
@@ -25,6 +26,12 @@ test("entries are plain data, newest first, and before their parents whatever th
   const ledger = await team.ledger();
   expect(ledger.entries).toEqual([other, child, parent]);
   expect(JSON.parse(JSON.stringify(ledger))).toStrictEqual(ledger);
+});
+
+test("a sign-off is no part of any candidate's history", async () => {
+  const team = new Team().trustOnly(ana);
+  await team.approve(ana);
+  expect(historiesOf(await team.ledger(), "promotion").size).toBe(0);
 });
 
 test.each(["ed25519", "ecdsa", "rsa"])("an approval by an SSH %s key is verified", async (type) => {
@@ -123,6 +130,15 @@ describe("authority", () => {
     expect(state).toBe("verified");
     expect(entries.at(-1)).toMatchObject({ state: "untrusted", superseded: true });
     expect((await team.check()).ok).toBe(false);
+  });
+
+  test("only an approver's record supersedes an untrusted one", async () => {
+    const team = new Team().trustOnly(stranger);
+    await team.approve(stranger);
+    team.trustOnly(ana, ben).write("policy.yaml", `version: 1\nroles: {approver: [${ana.principal}]}`);
+    await team.reject(ben);
+    await team.reject(stranger);
+    expect((await team.ledger()).entries.filter(({ superseded }) => superseded)).toEqual([]);
   });
 
   test("a known key without the approver's role can reject, and cannot approve", async () => {

@@ -41,6 +41,20 @@ describe("allowed_signers", () => {
     expect(await approves(new Team().write("allowed_signers", line))).toBe(expected);
   });
 
+  test("a key is valid at both of its dates, and not a moment outside them", async () => {
+    const line = `${ana.principal} valid-after="20300101Z",valid-before="20300102Z" ${ana.publicKey}`;
+    const { workspace } = new Team().write("allowed_signers", line);
+    const [from, to] = [Date.UTC(2030, 0, 1), Date.UTC(2030, 0, 2)];
+    const isValid = async (time) =>
+      mayApprove(await loadTrust(workspace, undefined, new Date(time)), ana.principal, ana.publicKey);
+    expect(await Promise.all([from - 1, from, to, to + 1000].map(isValid))).toEqual([
+      false,
+      true,
+      true,
+      false,
+    ]);
+  });
+
   test("a byte-order mark, CRLF and blank lines change nothing", async () => {
     const text = `\ufeff${ana.principal} ${ana.publicKey}\r\n\r\n# Ben\r\n${ben.principal} ${ben.publicKey}\r\n`;
     const team = new Team().write("allowed_signers", text);

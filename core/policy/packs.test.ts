@@ -93,6 +93,11 @@ describe("in a comparison", () => {
   };
   const [good, bad] = [run(order(1, 5), refund(1, 5)), run(order(1, 5), refund(1, 6))];
 
+  test("a rule that allows a call leaves a pass alone", () => {
+    const conduct = conductOf(good, rules, pack("id: fine, tool: refund, decision: allow"));
+    expect(outline(judgeCase({ case: "c", baseline: [conduct], candidate: [conduct] }))).toBe("pass");
+  });
+
   test("a violation holds even if the baseline did the same, and says so", () => {
     const result = judge([bad], [bad]);
     expect(outline(result)).toBe("hold: violation -/2");

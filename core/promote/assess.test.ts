@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { AUTOMATION } from "../keys/principal.ts";
-import { evaluationOf } from "./assess.ts";
+import { assess, evaluationOf } from "./assess.ts";
 import { countEvidence, toolAlerts } from "./evidence.ts";
 import { approvalBy } from "./moves.ts";
 import { approve, at } from "./testing/acts.ts";
@@ -168,4 +168,48 @@ test("a tool that is new in live traffic, or has a new definition there, raises 
 test("a rung's record carries its last outcome, for clones that have no outcomes", () => {
   const world = at("canary-5");
   expect(assessed(world).history.place.lastOutcome).toBe(world.reports.at(-1).at);
+});
+
+test("an advance that records no predicate at all moves nothing", () => {
+  const world = at("shadow");
+  const { assessment, situation } = world.look();
+  const evaluation = { ...evaluationOf(assessment, assessment.gate), predicates: [] };
+  world.append(
+    { kind: "advance", from: "shadow", to: "approval", terms: situation.terms, evaluation },
+    AUTOMATION,
+  );
+  expect(assessed(world).history.place.step).toBe("shadow");
+});
+
+test("a rejection of one of its comparisons fails the gate", () => {
+  const world = at("approval");
+  world.batches[0].signedAs = { candidate: "c", candidateRuns: "rejected" };
+  const { assessment, situation } = world.look();
+  const isRejected = ({ candidateRuns }) => candidateRuns === "rejected";
+  const unmet = ({ gate }) => gate.predicates.filter(({ met }) => !met).length;
+  const rejected = assess(assessment.history, assessment.evidence, { ...situation, isRejected });
+  expect([unmet(assessment), unmet(rejected)]).toEqual([0, 1]);
+});
+
+test.each([
+  [1, 1, false],
+  [10_000, 60, false],
+  [100, 60, true],
+])("of %i outcomes, %i failures step a canary down: %s", (count, failures, expected) => {
+  const world = at("canary-5");
+  world.now += 1000;
+  world.reports.push({ rung: 5, at: world.now, count, failures });
+  expect(assessed(world).window.failing !== undefined).toBe(expected);
+});
+
+test("two exits that were each reopened in a clone of their own still stop it", () => {
+  const world = at("canary-1");
+  world.merge();
+  for (const kind of ["rollback", "rejection"]) {
+    world.append({ kind }, STRANGER);
+    world.append({ kind: "reopening" }, ANA);
+    world.clones.reverse();
+  }
+  world.merge();
+  expect(assessed(world).history.state).toBe("rolled_back");
 });
