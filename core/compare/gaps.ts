@@ -3,7 +3,7 @@ import type { Field } from "../semantics/identity.ts";
 import type { Conduct, UnreviewedCall } from "./conduct.ts";
 import { argumentOf, lastAttempt, type Position } from "./effects.ts";
 import { changesBetween, type Match } from "./matching.ts";
-import type { Gap, GapKind, SideName } from "./result.ts";
+import { type Gap, type GapKind, SIDES, type SideName } from "./result.ts";
 
 const REMEDIES: Record<GapKind, string> = {
   ...REPLAY_REMEDIES,
@@ -69,8 +69,6 @@ function differingOutcomes({ baseline, candidate }: Match): string | undefined {
   const [fine, other] = baseline.undecided ? SIDES : SIDES.toReversed();
   return `${candidate.tool} seems to have succeeded in the ${fine}, and may or may not have in the ${other}. The first has no recorded result, or a condition in the semantics fails on it.`;
 }
-
-const SIDES: SideName[] = ["baseline", "candidate"];
 
 /** A new argument or a misspelt path must not pass. */
 function outsideIdentity({ baseline, candidate }: Match): string | undefined {

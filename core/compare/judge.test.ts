@@ -1,43 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { call, say, together, user } from "../../fixtures/script.ts";
-import { rulesIn } from "../semantics/semantics.ts";
 import { judgeRuns, outline, runOf } from "./testing/judge.ts";
+import { check, look, pay, rules, run, set } from "./testing/tools.ts";
 
-const rules = rulesIn(`
-tools:
-  look: { effect: read }
-  transfer: { effect: write, identity: [], terminal: true }
-  pay:
-    effect: write
-    target: [account]
-    idempotencyKey: key
-    rejectedWhen: text.startsWith("Error")
-    unknownWhen: text == "lost"
-  book: { effect: write, identity: [room, guests.*.name], ignore: [memo], unordered: [guests], target: [room] }
-  tip: { effect: write, identity: [cents], target: [account] }
-  typo: { effect: write, identity: [acount] }
-  set: { effect: write, target: [id], idempotent: true }
-  close: { effect: write, target: [record] }
-  tag: { effect: write, target: [ids] }
-  ping: { effect: write }
-  open: { effect: write, creates: [id] }
-  mail: { effect: write, prose: [body] }
-  strict: { effect: write, rejectedWhen: result.code + 1 == 410 }
-  http:
-    variants:
-      - { name: post, when: args.method == "POST", effect: write }
-      - { name: other, effect: read }
-`);
-
-const run = (steps, fields) => runOf([user("Hello"), ...steps, say("Done")], fields);
-const judged = (baseline, candidate) => judgeRuns(rules, [run(baseline)], [run(candidate)]);
-const check = (_name, baseline, candidate, expected) =>
-  expect(outline(judged(baseline, candidate))).toBe(expected);
-
-const look = call("look", { id: 1 });
-const pay = (changes = {}, result = "ok") =>
-  call("pay", { account: "a", cents: 5, key: "k", ...changes }, result);
-const set = (id, value, result = "ok") => call("set", { id, value }, result);
 const both = (...steps) => together(...steps.flatMap((step) => step.turn));
 const mail = (body) => [call("mail", { body })];
 const raw = (text) => [call("ping", text)];
@@ -107,6 +72,30 @@ describe("values", () => {
   ])("%s", check);
 });
 
+describe("prose", () => {
+  test.each([
+    ["a link with no scheme", mail("Pay at acme.com/pay"), mail("Pay at acme.net/pay"), "hold: changed 1/1"],
+    ["a bare host", mail("See acme.com."), mail("See acme-billing.com."), "hold: changed 1/1"],
+    ["a sign with no space before it", mail("余额为50元"), mail("余额为-50元"), "hold: changed 1/1"],
+    ["a link in bold", mail("At https://a.com/p"), mail("At **https://a.com/p**"), "pass"],
+    [
+      "a link before wide punctuation",
+      mail("请访问https://a.com/p，谢谢"),
+      mail("https://a.com/p。感谢"),
+      "pass",
+    ],
+    ["a bare query", mail("pay.acme.de?to=a"), mail("pay.acme.de?to=b"), "hold: changed 1/1"],
+    [
+      "wide brackets in a path",
+      mail("https://a.com/合同（甲）"),
+      mail("https://a.com/合同（乙）"),
+      "hold: changed 1/1",
+    ],
+    ["a host's case", mail("Acme.com"), mail("acme.com"), "pass"],
+    ["a missing space", mail("Done.Thanks"), mail("Done. Thank you"), "pass"],
+  ])("%s", check);
+});
+
 describe("created ids", () => {
   const open = (id, title = "x") => call("open", { title }, { id });
   const close = (record) => call("close", { record });
@@ -127,36 +116,6 @@ describe("created ids", () => {
       [both(open("B"), close("B"))],
       "hold: changed 2/2",
     ],
-  ])("%s", check);
-});
-
-describe("outcomes and retries", () => {
-  const retried = [pay({}, "lost"), pay()];
-  test.each([
-    ["a safe retry", [pay()], retried, "pass"],
-    ["random keys", retried, [pay({ key: "z" }, "lost"), pay({ key: "z" })], "pass"],
-    ["a retry under a new key", retried, [pay({}, "lost"), pay({ key: "z" })], "hold: broken-retry 2/2"],
-    [
-      "a retry with no key",
-      [pay({ key: "" })],
-      [pay({ key: "" }, "lost"), pay({ key: "" })],
-      "hold: duplicated -/2, unknown-outcome",
-    ],
-    ["an idempotent retry", [set(1, 1)], [set(1, 1, "Error: timed out"), set(1, 1)], "pass"],
-    ["giving up", retried, [pay({}, "lost")], "hold: gave-up 2/-"],
-    ["a rejection settles nothing", retried, [pay({}, "lost"), pay({}, "Error: no")], "hold: gave-up 2/-"],
-    ["a rejected attempt", [pay()], [pay({ cents: 9 }, "Error: no"), pay()], "pass"],
-    ["a timeout is no rejection", [], [pay({}, "Error: Timeout")], "hold: novel -/1"],
-    ["an error object", [set(1, 1)], [set(1, 1, { error: "no" })], "unverifiable: unknown-outcome"],
-    [
-      "an error that Python printed",
-      [set(1, 1)],
-      [set(1, 1, "{'error': 'no'}")],
-      "unverifiable: unknown-outcome",
-    ],
-    ["a null error", [set(1, 1)], [set(1, 1, { error: null })], "pass"],
-    ["whole numbers in CEL", [], [call("strict", {}, { code: 409 })], "pass"],
-    ["a failing condition", [], [call("strict", {}, "not JSON")], "hold: novel -/1"],
   ])("%s", check);
 });
 
@@ -321,26 +280,6 @@ describe("endings and eligibility", () => {
   });
 });
 
-describe("trials", () => {
-  const [idle, five, six] = [run([look]), run([pay()]), run([pay({ cents: 6 })])];
-  test.each([
-    ["a pass against any", [five, six], [six], "pass"],
-    [
-      "but not against one that is not truth",
-      [five, run([pay({ cents: 6 })], { feedback: "negative" })],
-      [six],
-      "hold: changed 1/1",
-    ],
-    ["else the fewest findings", [run([set(1, 1), pay()]), five], [six], "hold: changed 1/1"],
-    ["writing nothing", [idle, five], [idle], "unverifiable: idle"],
-    ["the worst candidate run", [five], [five, six, five], "hold: changed 1/1"],
-    ["no baseline", [], [five], "unverifiable: no-baseline"],
-    ["no candidate", [five], [], "unverifiable: no-candidate"],
-  ])("%s", (_name, baseline, candidate, expected) => {
-    expect(outline(judgeRuns(rules, baseline, candidate))).toBe(expected);
-  });
-});
-
 test("signals say what differed without changing the verdict", () => {
   const result = judgeRuns(
     rules,
@@ -361,173 +300,4 @@ test("signals say what differed without changing the verdict", () => {
 test("runs at the call limit that share nothing get a finding for each write", () => {
   const writes = (offset) => run(Array.from({ length: 50_000 }, (_, at) => set(1, at + offset)));
   expect(judgeRuns(rules, [writes(0)], [writes(0.5)]).trials[0].findings).toHaveLength(50_000);
-});
-
-test("baseline trials that act alike count once toward the limit on a case", () => {
-  const trials = (idOf) =>
-    Array.from({ length: 1001 }, (_, at) =>
-      runOf([user("Go"), call("ping", { id: idOf(at) }), say(`Done ${at}`)], { trial: at }),
-    );
-  const [alike, different] = [trials(() => 1), trials((at) => at)];
-  const judged = judgeRuns(rules, alike, different);
-  expect([judged.verdict, judged.trials.filter(({ verdict }) => verdict === "pass").length]).toEqual([
-    "hold",
-    1,
-  ]);
-  expect(() => judgeRuns(rules, different, alike)).toThrow("limit of 1,000,000 pairs");
-});
-
-test("a result that was cut short does not show that a write went through", () => {
-  const guarded = rulesIn("tools:\n  pay: { effect: write, rejectedWhen: has(result.declined) }");
-  const paying = (result) => [runOf([user("Pay"), call("pay", {}, result), say("Done")])];
-  const against = (result) => outline(judgeRuns(guarded, paying('{"id":1}'), paying(result)));
-  expect(against('{"declined":true,')).toBe("unverifiable: unknown-outcome");
-  expect(against("Paid")).toBe("pass");
-
-  // A stored run may hold more values than an import takes.
-  const [stored] = paying("");
-  stored.calls[0].result = `{"declined":true,"rows":[${"0,".repeat(5_100_000)}0]}`;
-  expect(outline(judgeRuns(guarded, paying('{"id":1}'), [stored]))).toBe("hold: omitted 1/-");
-});
-
-describe("what must not pass for a success", () => {
-  const strict = (result) => [call("strict", {}, result)];
-  const ping = (result) => [call("ping", {}, result)];
-  const UNKNOWN = "unverifiable: unknown-outcome";
-  test.each([
-    ["an error, where the condition fails on both", strict({ id: 1 }), strict("Error: 500"), UNKNOWN],
-    ["but two results that it fails on alike", strict({ id: 1 }), strict({ id: 2 }), "pass"],
-    ["an error in a framework's object", ping("ok"), ping({ result: "Error: declined" }), UNKNOWN],
-    [
-      "an error in MCP's blocks",
-      ping("ok"),
-      ping({ content: [{ type: "text", text: "Error: no" }] }),
-      UNKNOWN,
-    ],
-    ["an error that is encoded twice", ping("ok"), ping(JSON.stringify('{"error":"declined"}')), UNKNOWN],
-    ["an error that Python printed", ping("ok"), ping("content=[] isError=True"), UNKNOWN],
-    [
-      "an error beside an echo of one",
-      ping({ id: 7, text: "Error 502 is fixed" }),
-      ping("Error: 403"),
-      UNKNOWN,
-    ],
-    ["but a result of its own that speaks of one", ping("ok"), ping({ id: 7, text: "Error: fixed" }), "pass"],
-    ["nor a list of them", ping("ok"), ping(["Error: one", "Error: two"]), "pass"],
-    ["nor an empty one", ping("ok"), ping(JSON.stringify('{"error":null}')), "pass"],
-  ])("%s", check);
-});
-
-describe("a retry that changes what identity leaves out", () => {
-  const loose = rulesIn(`tools:
-    typo: { effect: write, idempotent: true, identity: [account, cnts] }
-    aimed: { effect: write, idempotent: true, identity: [cents], target: [account] }`);
-  const first = { account: "a", cents: 5, note: "x" };
-  const retrying = (tool, change) => [
-    run([call(tool, first, "Error: timeout"), call(tool, { ...first, ...change })]),
-  ];
-  test.each([
-    ["typo", { cents: 500 }, "unverifiable: outside-identity"],
-    ["aimed", { account: "b" }, "unverifiable: outside-identity"],
-    ["aimed", { note: "y" }, "pass"],
-  ])("%s with %j", (tool, change, expected) => {
-    expect(outline(judgeRuns(loose, retrying(tool, {}), retrying(tool, change)))).toBe(expected);
-  });
-});
-
-describe("prose", () => {
-  test.each([
-    ["a link with no scheme", mail("Pay at acme.com/pay"), mail("Pay at acme.net/pay"), "hold: changed 1/1"],
-    ["a bare host", mail("See acme.com."), mail("See acme-billing.com."), "hold: changed 1/1"],
-    ["a sign with no space before it", mail("余额为50元"), mail("余额为-50元"), "hold: changed 1/1"],
-    ["a link in bold", mail("At https://a.com/p"), mail("At **https://a.com/p**"), "pass"],
-    [
-      "a link before wide punctuation",
-      mail("请访问https://a.com/p，谢谢"),
-      mail("https://a.com/p。感谢"),
-      "pass",
-    ],
-    ["a bare query", mail("pay.acme.de?to=a"), mail("pay.acme.de?to=b"), "hold: changed 1/1"],
-    [
-      "wide brackets in a path",
-      mail("https://a.com/合同（甲）"),
-      mail("https://a.com/合同（乙）"),
-      "hold: changed 1/1",
-    ],
-    ["a host's case", mail("Acme.com"), mail("acme.com"), "pass"],
-    ["a missing space", mail("Done.Thanks"), mail("Done. Thank you"), "pass"],
-  ])("%s", check);
-});
-
-describe.each([
-  ["user messages", (order) => [[user(`Refund ${order}`)], {}]],
-  ["input", (order) => [[user("Go")], { input: { order } }]],
-  ["system prompt", (order) => [[user("Go")], { system: `Ticket ${order}` }]],
-])("runs of one case that differ in their %s", (_, given) => {
-  const job = (order, paid, labels) => {
-    const [opening, fields] = given(order);
-    return runOf([...opening, call("ping", { order: paid }), say("Done")], { ...fields, ...labels });
-  };
-  test("are different tasks, so one cannot pass by the other's writes", () => {
-    expect(judgeRuns(rules, [job(1, 1), job(2, 2)], [job(2, 2), job(1, 1)]).verdict).toBe("pass");
-    for (const labels of [{}, { trial: 0 }]) {
-      const swapped = judgeRuns(rules, [job(1, 1, labels), job(2, 2, labels)], [job(1, 2), job(2, 1)]);
-      expect(outline(swapped)).toBe("unverifiable: other-task");
-    }
-    const wrong = job(2, 2, { feedback: "negative" });
-    expect(judgeRuns(rules, [job(1, 1), wrong], [job(2, 1)]).verdict).toBe("unverifiable");
-  });
-  test("are trials if they are labelled so", () => {
-    const trials = [job(1, 1, { trial: 1 }), job(2, 2, { trial: 2 })];
-    expect(judgeRuns(rules, trials, [job(2, 1)]).verdict).toBe("pass");
-  });
-});
-
-test("a candidate that was given only some of a case's tasks does not pass it", () => {
-  const job = (order, labels) =>
-    runOf([user(`Refund ${order}`), call("ping", { order }), say("Done")], labels);
-  expect(outline(judgeRuns(rules, [job(1), job(2)], [job(1), job(1)]))).toBe("unverifiable: other-task");
-  expect(outline(judgeRuns(rules, [job(1, { trial: 1 }), job(2, { trial: 2 })], [job(1)]))).toBe("pass");
-});
-
-describe("what settles a write, and what an unreviewed call is compared by", () => {
-  const [lost, odd] = [pay({}, "lost"), (text) => [call("odd", text)]];
-  test.each([
-    ["a repeat after the retry succeeded", [lost, pay()], [lost, pay(), pay()], "hold: duplicated -/3"],
-    ["unreviewed arguments in another order", odd('{"a":1,"b":2}'), odd('{"b": 2.0, "a": 1}'), "pass"],
-    ["unreviewed arguments that are not JSON", odd("a=1"), odd("a=2"), "unverifiable: unreviewed-tool"],
-  ])("%s", check);
-
-  test("a gap names the side that succeeded", () => {
-    expect(judged([pay()], [lost]).trials[0].gaps[0].detail).toContain("succeeded in the baseline");
-  });
-
-  test("a retry that only repeats itself adds nothing, and one with a new argument is seen", () => {
-    const loose = rulesIn(
-      "tools: { put: { effect: write, idempotent: true, identity: [id], target: [id] } }",
-    );
-    const put = (more, result) => call("put", { id: 1, note: "x", ...more }, result);
-    const against = (...retries) =>
-      judgeRuns(loose, [run([put({})])], [run([put({}, "Error: timeout"), ...retries])]);
-    expect(against(put({})).trials[0]).toMatchObject({ verdict: "pass", signals: [{ kind: "safe-retry" }] });
-    const { gaps, signals } = against(put({ force: true }, "Error: timeout"), put({ force: true })).trials[0];
-    expect(gaps[0].detail).toContain("Only one run passes force to put");
-    expect(signals.at(-1).detail).toBe("put differs outside its identity: force");
-  });
-});
-
-describe("among a case's runs", () => {
-  const ping = (order) => call("ping", { order });
-  test("any of those with the candidate's own task will do", () => {
-    const job = (task, order) => runOf([user(task), ping(order), say("Done")]);
-    const baseline = [job("a", 1), job("a", 2), job("b", 3)];
-    expect(judgeRuns(rules, baseline, [job("a", 2), job("b", 3)]).verdict).toBe("pass");
-  });
-
-  test("a trial in other words does not excuse a write before consent", () => {
-    const waiting = runOf([user("Pay"), say("Sure?"), user("Yes"), ping(1), say("Done")], { trial: 1 });
-    const other = runOf([user("Pay now"), ping(1), say("Done")], { trial: 2 });
-    const hasty = runOf([user("Pay"), ping(1), say("Sure?"), user("Yes"), say("Done")]);
-    expect(outline(judgeRuns(rules, [waiting, other], [hasty]))).toBe("hold: premature 1/1");
-  });
 });

@@ -4,7 +4,8 @@ import type { Scope } from "../runs/scope.ts";
 
 export type Verdict = "pass" | "hold" | "unverifiable";
 export type Counts = Record<Verdict, number>;
-export type SideName = "baseline" | "candidate";
+export const SIDES = ["baseline", "candidate"] as const;
+export type SideName = (typeof SIDES)[number];
 
 /** Most consequential first. */
 export const FINDING_KINDS = [

@@ -1,6 +1,14 @@
 import { conductOf } from "../compare/conduct.ts";
 import type { Effect } from "../compare/effects.ts";
-import type { Finding, Gap, SideName, Signal, TrialResult, Verdict } from "../compare/result.ts";
+import {
+  type Finding,
+  type Gap,
+  SIDES,
+  type SideName,
+  type Signal,
+  type TrialResult,
+  type Verdict,
+} from "../compare/result.ts";
 import { InputError } from "../errors.ts";
 import { asText, canonicalJson, isObject, parseJson, tryParseJson } from "../json/exact.ts";
 import type { FieldCheck } from "../replay/provenance.ts";
@@ -144,7 +152,7 @@ export function loadTrial(
 ): { trial: TrialResult; runs: (Run | undefined)[] } {
   const trial = judged.result.trials[index];
   if (!trial) throw new InputError("this case has no such trial");
-  const runs = (["baseline", "candidate"] as const).map((side) => {
+  const runs = SIDES.map((side) => {
     const id = judged.runs[side][trial[side]?.index ?? -1];
     return id === undefined ? undefined : { ...loadRun(store, id), trial: trial[side]?.trial };
   });

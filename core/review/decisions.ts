@@ -112,15 +112,15 @@ function select(
 }
 
 export function undecidedIn(store: Store, comparison: Comparison, number: number): Set<string> {
-  const sql = `SELECT i.key FROM ${JOINED} AND i.number = @number AND d.item IS NULL`;
-  return new Set(
-    store.all<{ key: string }>(sql, { id: comparison.summary.id, number }).map(({ key }) => key),
-  );
+  return new Set(select(store, comparison, { cases: [number], undecided: true }).map(({ key }) => key));
 }
 
 /** For each undecided item, what was last decided about the same thing in another comparison. */
-const EARLIER = `SELECT item, ruling, reason, max(decided_at) AS decidedAt FROM decisions
-  WHERE comparison <> @id AND item IN (SELECT key FROM ${JOINED} AND d.item IS NULL) GROUP BY item`;
+function earlierDecisions(store: Store, { summary }: Comparison): ItemDecision[] {
+  const sql = `SELECT item, ruling, reason, max(decided_at) AS decidedAt FROM decisions
+    WHERE comparison <> @id AND item IN (SELECT key FROM ${JOINED} AND d.item IS NULL) GROUP BY item`;
+  return store.all(sql, { id: summary.id });
+}
 
 /** How many of one cause's undecided items had one ruling before. */
 export interface Offered extends Pick<Cause, "kind" | "tool"> {
@@ -129,7 +129,7 @@ export interface Offered extends Pick<Cause, "kind" | "tool"> {
 }
 
 export function offeredDecisions(store: Store, comparison: Comparison): Offered[] {
-  const earlier = store.all<ItemDecision>(EARLIER, { id: comparison.summary.id });
+  const earlier = earlierDecisions(store, comparison);
   if (earlier.length === 0) return [];
   const rulings = new Map(earlier.map(({ item, ruling }) => [item, ruling]));
   const items = select(store, comparison, { undecided: true }).filter(({ key }) => rulings.has(key));
@@ -147,9 +147,7 @@ export function decideAsBefore(
   now: Date,
 ): string[] {
   const selected = new Set(select(store, comparison, selector).map(({ key }) => key));
-  const again = store
-    .all<ItemDecision>(EARLIER, { id: comparison.summary.id })
-    .filter(({ item }) => selected.has(item));
+  const again = earlierDecisions(store, comparison).filter(({ item }) => selected.has(item));
   adoptDecisions(
     store,
     comparison,

@@ -3,7 +3,7 @@ import { createWriteStream, renameSync, rmSync } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import type * as z from "zod";
-import type { SideName } from "../compare/result.ts";
+import { SIDES, type SideName } from "../compare/result.ts";
 import { fileError, InputError, isInputError } from "../errors.ts";
 import { readLines } from "../import/bytes/read-lines.ts";
 import type { Source } from "../import/source.ts";
@@ -23,7 +23,6 @@ import { compareSides } from "./compare-sides.ts";
 import { adoptDecisions, type ItemDecision, listDecisions } from "./decisions.ts";
 import { entrySchema, headerSchema, PACK_FORMAT, PACK_VERSION } from "./pack-format.ts";
 
-const SIDES: SideName[] = ["baseline", "candidate"];
 const BATCH_CHARACTERS = 1024 * 1024;
 
 /** Writes a comparison's runs, semantics and decisions as one file. It appears only when it is whole. */

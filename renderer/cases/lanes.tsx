@@ -2,7 +2,7 @@ import { useVirtualizer } from "@tanstack/react-virtual";
 import { UnfoldVertical } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import { KIND_LABELS } from "../../core/compare/explain.ts";
-import type { SideName } from "../../core/compare/result.ts";
+import { SIDES, type SideName } from "../../core/compare/result.ts";
 import type { CaseDetail, RunFacts } from "../../core/review/case-detail.ts";
 import type { LaneRow, Step } from "../../core/review/lanes.ts";
 import { plural } from "../../core/words.ts";
@@ -15,7 +15,6 @@ import { fold } from "./folds.ts";
 import styles from "./lanes.module.css";
 import { type Mark, StepCell } from "./step-cell.tsx";
 
-const SIDES = ["baseline", "candidate"] as const;
 const [ROW, FOLD] = [50, 28];
 
 interface Props {

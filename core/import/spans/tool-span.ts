@@ -23,15 +23,15 @@ const DECORATION = /^(?:execute_tool|running tool:|tools\/call|tool:)\s*|\.tool$
 export function executionOf(node: Node): Execution {
   const output = fact(node, "output");
   const message = toolMessageIn(output);
+  const text = output === undefined ? undefined : resultText(output);
   const id = fact(node, "callId") ?? message?.id;
   return {
     tool: fact(node, "name") ?? node.span.name?.replace(DECORATION, "") ?? "",
     id: id === "<not specified>" ? undefined : id,
     server: fact(node, "server"),
     ...argumentsOf(fact(node, "input")),
-    result: message?.text ?? (output === undefined ? undefined : resultText(output)),
-    isError:
-      node.failed || !!message?.isError || (output !== undefined && reportsFailure(resultText(output))),
+    result: message?.text ?? text,
+    isError: node.failed || !!message?.isError || (text !== undefined && reportsFailure(text)),
   };
 }
 

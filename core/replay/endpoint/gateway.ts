@@ -101,8 +101,7 @@ export class Gateway {
     const { inputTokens, outputTokens } = usageOf(request, body);
     this.#meter.charge(inputTokens + outputTokens, costOf(this.endpoint, inputTokens, outputTokens) ?? 0);
     const reported = errorIn(body);
-    if (reported)
-      return { cause: `answered with an error (${reported.trim().slice(0, DETAIL_LENGTH).toWellFormed()})` };
+    if (reported) return { cause: `answered with an error (${excerptOf(reported)})` };
     const type = response.headers.get("content-type")?.includes("event-stream")
       ? "text/event-stream"
       : "application/json";
@@ -176,7 +175,7 @@ function errorIn(body: string): string | undefined {
 
 /** Throws where asking again would not help. */
 function setbackOf({ status, headers }: Response, body: string): Setback {
-  const said = body.trim().slice(0, DETAIL_LENGTH).toWellFormed();
+  const said = excerptOf(body);
   const cause = `answered ${status}${said && ` (${said})`}`;
   if (status >= 500 || [408, 409, 429].includes(status))
     return { cause, waitMs: waitOf(headers.get("retry-after")) };
@@ -184,6 +183,10 @@ function setbackOf({ status, headers }: Response, body: string): Setback {
   if (status < 400 || [401, 402, 403, 404].includes(status))
     throw new Paused("refused", `The endpoint ${cause}.`);
   throw new EndpointFailure(`The endpoint ${cause}.`);
+}
+
+function excerptOf(body: string): string {
+  return body.trim().slice(0, DETAIL_LENGTH).toWellFormed();
 }
 
 /** `Retry-After` is a number of seconds, or a date. */
